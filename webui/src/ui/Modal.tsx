@@ -3,16 +3,21 @@ import { X } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import { useT } from './strings';
 
+const WHOLE_SCREEN = { h: '100dvh', maxH: 'none', my: '0', rounded: 'none' };
+
 export interface ModalProps {
   title: string;
   wide?: boolean;
+  /** Takes the whole of a phone's screen. */
+  filling?: boolean;
   onClose: () => void;
   footer?: ReactNode;
   children: ReactNode;
 }
 
 /** Open for as long as it is rendered. A click beside it does not close it, so nothing typed is lost. */
-export function Modal({ title, wide, onClose, footer, children }: ModalProps): ReactElement {
+export function Modal(props: ModalProps): ReactElement {
+  const { title, wide, filling, onClose, footer, children } = props;
   const t = useT();
   return (
     <Dialog.Root
@@ -25,8 +30,8 @@ export function Modal({ title, wide, onClose, footer, children }: ModalProps): R
     >
       <Portal>
         <Dialog.Backdrop />
-        <Dialog.Positioner px="3">
-          <Dialog.Content>
+        <Dialog.Positioner px={filling ? { md: '3' } : '3'}>
+          <Dialog.Content borderWidth="1px" mdDown={filling ? WHOLE_SCREEN : undefined}>
             <Dialog.Header pe="14">
               <Dialog.Title overflowWrap="anywhere">{title}</Dialog.Title>
             </Dialog.Header>

@@ -1,4 +1,4 @@
-import { Badge, Button, CloseButton, Dialog, Heading, Portal, Stack, Text } from '@chakra-ui/react';
+import { Badge, Button, Heading, Stack, Text } from '@chakra-ui/react';
 import { FileText, Presentation, type LucideIcon } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { pageOf } from '@/features/board/steps';
@@ -6,6 +6,7 @@ import { explain } from '@/features/live/refusals';
 import { useLiveRoom } from '@/features/live/RoomContext';
 import { isPdf, useCourseware } from '@/features/shelf/api';
 import { Uploader } from '@/features/shelf/Uploader';
+import { Modal } from '@/ui/Modal';
 import { notifyError } from '@/ui/notify';
 import { Failed, Loading } from '@/ui/Placeholder';
 import { useTurns } from './history';
@@ -42,41 +43,28 @@ export default function ChooseSlides({ onClose }: { onClose: () => void }): Reac
     </Button>
   );
   return (
-    <Dialog.Root open placement="center" size="sm" onOpenChange={onClose}>
-      <Portal>
-        <Dialog.Backdrop />
-        <Dialog.Positioner px="4">
-          <Dialog.Content borderWidth="1px">
-            <Dialog.Header>
-              <Dialog.Title>{t('choose')}</Dialog.Title>
-            </Dialog.Header>
-            <Dialog.Body as={Stack} gap="3" pb="6">
-              {choice(null, t('whiteboard'), Presentation)}
-              <Heading as="h3" size="sm" mt="2">
-                {t('slides')}
-              </Heading>
-              {!pdfs && (error ? <Failed error={error} onRetry={refetch} /> : <Loading />)}
-              {pdfs?.length === 0 ? (
-                <Text color="fg.muted">{t('noSlides')}</Text>
-              ) : (
-                <Stack maxH="40vh" overflowY="auto">
-                  {pdfs?.map(({ file_id, name }) => choice(file_id, name, FileText))}
-                </Stack>
-              )}
-              <Uploader
-                roomNo={roomNo}
-                kind="files"
-                accept=".pdf"
-                label={t('upload')}
-                onAdded={(file) => show(file.file_id)}
-              />
-            </Dialog.Body>
-            <Dialog.CloseTrigger asChild>
-              <CloseButton size="sm" aria-label={t('dismiss')} />
-            </Dialog.CloseTrigger>
-          </Dialog.Content>
-        </Dialog.Positioner>
-      </Portal>
-    </Dialog.Root>
+    <Modal title={t('choose')} onClose={onClose}>
+      <Stack gap="3" pb="4">
+        {choice(null, t('whiteboard'), Presentation)}
+        <Heading as="h3" size="sm" mt="2">
+          {t('slides')}
+        </Heading>
+        {!pdfs && (error ? <Failed error={error} onRetry={refetch} /> : <Loading />)}
+        {pdfs?.length === 0 ? (
+          <Text color="fg.muted">{t('noSlides')}</Text>
+        ) : (
+          <Stack maxH="40vh" overflowY="auto">
+            {pdfs?.map(({ file_id, name }) => choice(file_id, name, FileText))}
+          </Stack>
+        )}
+        <Uploader
+          roomNo={roomNo}
+          kind="files"
+          accept=".pdf"
+          label={t('upload')}
+          onAdded={(file) => show(file.file_id)}
+        />
+      </Stack>
+    </Modal>
   );
 }

@@ -12,7 +12,6 @@ export const { t, useT } = defineStrings('liveBoard', {
   ],
   upload: ['上传 PDF', 'Upload a PDF'],
   showing: ['正在展示', 'Showing'],
-  dismiss: ['关闭', 'Close'],
   close: ['收起白板', 'Put the board away'],
   previous: ['上一页', 'Previous page'],
   next: ['下一页', 'Next page'],

@@ -4,11 +4,11 @@ import { Plus } from 'lucide-react';
 import { useEffect, useMemo, useRef, useState, type ReactElement } from 'react';
 import type { Job, JobItem, JobKind } from '@/api/types';
 import { ask, askList } from '@/features/live/jobs/api';
+import { RoomDialog } from '@/features/live/RoomDialog';
 import { ConfirmDialog } from '@/ui/ConfirmDialog';
 import { FormField } from '@/ui/FormField';
 import { notify } from '@/ui/notify';
 import { Failed, Loading } from '@/ui/Placeholder';
-import { DeskDialog } from './DeskDialog';
 import { blankItem, draftOf, faultsOf, formOf, MOST, textFault, type ItemDraft } from './form';
 import { ItemEditor, type ItemActions } from './ItemEditor';
 import { DAY, KindField, LimitField } from './JobFields';
@@ -107,8 +107,9 @@ function Form({ job, stored, onClose }: Props & { stored: JobItem[] }): ReactEle
   }
 
   return (
-    <DeskDialog
-      large
+    <RoomDialog
+      wide
+      filling
       title={t(job ? 'editTitle' : 'createTitle')}
       error={save.error?.message}
       onClose={() => (changed ? setLeaving(true) : onClose())}
@@ -160,7 +161,7 @@ function Form({ job, stored, onClose }: Props & { stored: JobItem[] }): ReactEle
         onConfirm={onClose}
         onCancel={() => setLeaving(false)}
       />
-    </DeskDialog>
+    </RoomDialog>
   );
 }
 
@@ -177,8 +178,8 @@ export function Editor({ job, onClose }: Props): ReactElement {
   });
   if (!job || data) return <Form job={job} stored={data?.rows ?? []} onClose={onClose} />;
   return (
-    <DeskDialog large title={t('editTitle')} onClose={onClose}>
+    <RoomDialog wide filling title={t('editTitle')} onClose={onClose}>
       {error ? <Failed error={error} onRetry={() => void refetch()} /> : <Loading />}
-    </DeskDialog>
+    </RoomDialog>
   );
 }

@@ -4,9 +4,9 @@ import { Download, Upload } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
 import { download, upload } from '@/api/transfer';
 import type { JobImport, JobKind } from '@/api/types';
+import { RoomDialog } from '@/features/live/RoomDialog';
 import { FileButton } from '@/ui/FileButton';
 import { notify } from '@/ui/notify';
-import { DeskDialog } from './DeskDialog';
 import { KindField } from './JobFields';
 import { useT } from './strings';
 import { useChange, useDesk } from './useDesk';
@@ -59,7 +59,7 @@ export function ImportDialog({ onClose }: { onClose: () => void }): ReactElement
     onClose();
   }
   return (
-    <DeskDialog
+    <RoomDialog
       title={t('importTitle')}
       error={sheet.error?.message}
       onClose={onClose}
@@ -89,6 +89,6 @@ export function ImportDialog({ onClose }: { onClose: () => void }): ReactElement
       {sheet.data && !sheet.data.job && (
         <Problems name={sheet.variables.name} problems={sheet.data.problems} />
       )}
-    </DeskDialog>
+    </RoomDialog>
   );
 }

@@ -4,10 +4,10 @@ import type { Job, JobStanding } from '@/api/types';
 import { ask } from '@/features/live/jobs/api';
 import type { RoundId } from '@/features/live/client/jobs';
 import { Summary } from '@/features/live/jobs/RoundHeader';
+import { RoomDialog } from '@/features/live/RoomDialog';
 import { instantOf, toInput } from '@/features/rooms/form/wallClock';
 import { BROADCASTING } from '@/features/rooms/room';
 import { FormField } from '@/ui/FormField';
-import { DeskDialog } from './DeskDialog';
 import { DAY, LimitField } from './JobFields';
 import { useT } from './strings';
 import { useChange, useDesk } from './useDesk';
@@ -48,7 +48,7 @@ export function OpenDialog({ job, onOpened, onClose }: Props): ReactElement {
   }
 
   return (
-    <DeskDialog
+    <RoomDialog
       title={t('openTitle', { title: job.title })}
       error={offAir ? t(homework ? 'neverLive' : 'offAir') : open.error?.message}
       onClose={onClose}
@@ -72,6 +72,6 @@ export function OpenDialog({ job, onOpened, onClose }: Props): ReactElement {
       ) : (
         <LimitField kind={job.kind} hint={t('closesOther')} value={seconds} onChange={setSeconds} />
       )}
-    </DeskDialog>
+    </RoomDialog>
   );
 }

@@ -5,10 +5,10 @@ import type { Job } from '@/api/types';
 import { ask, askList } from '@/features/live/jobs/api';
 import { Summary } from '@/features/live/jobs/RoundHeader';
 import { KindIcon, Rows } from '@/features/live/jobs/RoundRow';
+import { RoomDialog } from '@/features/live/RoomDialog';
 import { notify } from '@/ui/notify';
 import { PagedList } from '@/ui/PagedList';
 import { Placeholder } from '@/ui/Placeholder';
-import { DeskDialog } from './DeskDialog';
 import { useT } from './strings';
 import { useChange, useDesk } from './useDesk';
 
@@ -23,7 +23,7 @@ export function ReuseDialog({ onClose }: { onClose: () => void }): ReactElement 
     onClose();
   }
   return (
-    <DeskDialog title={t('reuseTitle')} error={copy.error?.message} onClose={onClose}>
+    <RoomDialog title={t('reuseTitle')} error={copy.error?.message} onClose={onClose}>
       <PagedList
         queryKey={['jobs of other rooms', roomNo]}
         load={(paging) => askList<Job>('room_job/others', { room_no: roomNo, ...paging })}
@@ -57,6 +57,6 @@ export function ReuseDialog({ onClose }: { onClose: () => void }): ReactElement 
           </Rows>
         )}
       </PagedList>
-    </DeskDialog>
+    </RoomDialog>
   );
 }
