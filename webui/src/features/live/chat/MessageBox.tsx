@@ -1,11 +1,11 @@
-import { Box, Flex, HStack, IconButton, Text, Textarea } from '@chakra-ui/react';
+import { Box, Flex, HStack, IconButton, Text } from '@chakra-ui/react';
 import { MessageSquareOff, SendHorizontal } from 'lucide-react';
-import { useEffect, useState, type KeyboardEvent, type ReactElement, type ReactNode } from 'react';
+import { useEffect, useState, type ReactElement, type ReactNode } from 'react';
 import type { RoomClient } from '@/features/live/client/RoomClient';
 import { explain } from '@/features/live/refusals';
 import { useLiveRoom, useRoomState } from '@/features/live/RoomContext';
 import { characters } from '@/ui/characters';
-import { isComposing } from '@/ui/composing';
+import { DraftField } from './DraftField';
 import { useT } from './strings';
 
 const MAX_CHARACTERS = 500;
@@ -69,12 +69,6 @@ export function MessageBox({
       .finally(() => setUnanswered((count) => count - 1));
   }
 
-  function onKeyDown(event: KeyboardEvent): void {
-    if (event.key !== 'Enter' || event.shiftKey || isComposing(event)) return;
-    event.preventDefault();
-    send();
-  }
-
   // The refusal would otherwise come back when the silence that it spoke of has ended.
   if (silence && refusal !== undefined) setRefusal(undefined);
   const problem = tooLong
@@ -100,23 +94,13 @@ export function MessageBox({
       )}
       <Flex align="end" gap="2">
         {tool}
-        <Textarea
-          rows={1}
-          resize="none"
-          maxH="28"
-          css={{ fieldSizing: 'content' }}
-          fontSize={{ base: 'md', lg: 'sm' }}
-          bg="bg.panel"
-          rounded="xl"
-          py="2.5"
-          enterKeyHint="send"
+        <DraftField
           aria-label={label}
           aria-invalid={tooLong}
           placeholder={placeholder}
-          _placeholder={{ color: 'fg.muted' }}
           disabled={disabled}
           value={draft}
-          onKeyDown={onKeyDown}
+          onSend={send}
           onChange={(event) => {
             setDraft(event.target.value);
             setRefusal(undefined);

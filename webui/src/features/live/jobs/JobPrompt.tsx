@@ -5,6 +5,7 @@ import type { JobView } from '@/api/types';
 import { sameRound, type RoundId } from '@/features/live/client/jobs';
 import { isStaff } from '@/features/live/client/roles';
 import { CountMark } from '@/features/live/CountMark';
+import { PromptCard } from '@/features/live/PromptCard';
 import { useRoomState } from '@/features/live/RoomContext';
 import { usePanel } from '@/features/live/usePanel';
 import { IconAction } from '@/ui/IconAction';
@@ -37,17 +38,7 @@ function Card(props: CardProps): ReactElement | null {
   if (inSight && !pressing && !dismissed) setDismissed(true);
   if (inSight || dismissed) return null;
   return (
-    <Box
-      as="section"
-      aria-label={title}
-      m="3"
-      mb="0"
-      rounded="l2"
-      overflow="hidden"
-      bg="brand.subtle"
-      borderWidth="1px"
-      borderColor="brand.border"
-    >
+    <PromptCard as="section" aria-label={title}>
       <HStack ps="3" pe={pressing ? '3' : '1'} py="2.5" gap="0">
         <Icon as={icon} boxSize="5" color="yellow.300" />
         <Box flex="1" minW="0" mx="3">
@@ -66,7 +57,7 @@ function Card(props: CardProps): ReactElement | null {
         )}
       </HStack>
       {foot}
-    </Box>
+    </PromptCard>
   );
 }
 

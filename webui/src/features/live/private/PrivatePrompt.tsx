@@ -1,7 +1,8 @@
-import { Button, HStack, Icon, Text } from '@chakra-ui/react';
+import { Button, Icon, Text } from '@chakra-ui/react';
 import { Mail } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { isStaff } from '@/features/live/client/roles';
+import { PromptCard } from '@/features/live/PromptCard';
 import { useRoomState } from '@/features/live/RoomContext';
 import { usePanel } from '@/features/live/usePanel';
 import { useT } from './strings';
@@ -13,17 +14,7 @@ export function PrivatePrompt(): ReactElement | null {
   const count = useRoomState(({ role, moderation }) => (isStaff(role) ? 0 : moderation.unread));
   if (count === 0 || asked === 'private') return null;
   return (
-    <HStack
-      m="3"
-      mb="2"
-      px="3"
-      py="2"
-      gap="3"
-      rounded="l2"
-      bg="brand.subtle"
-      borderWidth="1px"
-      borderColor="brand.border"
-    >
+    <PromptCard display="flex" alignItems="center" mb="2" px="3" py="2" gap="3">
       <Icon as={Mail} boxSize="5" color="yellow.300" />
       <Text role="status" flex="1" textStyle="sm" fontWeight="semibold">
         {t('arrived', { count })}
@@ -31,6 +22,6 @@ export function PrivatePrompt(): ReactElement | null {
       <Button size="xs" px="4" onClick={() => open('private')}>
         {t('read')}
       </Button>
-    </HStack>
+    </PromptCard>
   );
 }

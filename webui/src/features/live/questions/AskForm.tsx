@@ -1,13 +1,13 @@
-import { Box, Button, Flex, Text, Textarea } from '@chakra-ui/react';
+import { Box, Button, Flex, Text } from '@chakra-ui/react';
 import { useMutation } from '@tanstack/react-query';
-import { useState, type KeyboardEvent, type ReactElement } from 'react';
+import { useState, type ReactElement } from 'react';
+import { DraftField } from '@/features/live/chat/DraftField';
 import type { RoomClient } from '@/features/live/client/RoomClient';
 import type { RoomState } from '@/features/live/client/roomState';
 import { explain } from '@/features/live/refusals';
 import { useLiveRoom, useRoomState } from '@/features/live/RoomContext';
 import { BROADCASTING } from '@/features/rooms/room';
 import { characters } from '@/ui/characters';
-import { isComposing } from '@/ui/composing';
 import { notify } from '@/ui/notify';
 import { useT } from './strings';
 
@@ -50,9 +50,7 @@ export function AskForm(): ReactElement {
   const tooLong = length > MAX_CHARACTERS;
   const sendable = length > 0 && !tooLong && !closed && !asking.isPending;
 
-  function onKeyDown(event: KeyboardEvent): void {
-    if (event.key !== 'Enter' || event.shiftKey || isComposing(event)) return;
-    event.preventDefault();
+  function send(): void {
     if (sendable) asking.mutate(text);
   }
 
@@ -67,24 +65,14 @@ export function AskForm(): ReactElement {
         </Text>
       )}
       <Flex align="end" gap="2">
-        <Textarea
-          rows={1}
-          resize="none"
-          maxH="28"
-          css={{ fieldSizing: 'content' }}
-          fontSize={{ base: 'md', lg: 'sm' }}
-          bg="bg.panel"
-          rounded="xl"
-          py="2.5"
-          enterKeyHint="send"
+        <DraftField
           aria-label={t('question')}
           aria-invalid={tooLong}
           placeholder={t(closed ?? 'write')}
-          _placeholder={{ color: 'fg.muted' }}
           disabled={closed !== undefined}
           readOnly={asking.isPending}
           value={draft}
-          onKeyDown={onKeyDown}
+          onSend={send}
           onChange={(event) => {
             write(event.target.value);
             asking.reset();
@@ -95,7 +83,7 @@ export function AskForm(): ReactElement {
           h="42px"
           disabled={!sendable}
           loading={asking.isPending}
-          onClick={() => asking.mutate(text)}
+          onClick={send}
         >
           {t('ask')}
         </Button>

@@ -5,6 +5,7 @@ import { useId, useState, type ReactElement } from 'react';
 import { ApiError } from '@/api/http';
 import { answersRollCall, isStaff, teaches } from '@/features/live/client/roles';
 import type { RollCall } from '@/features/live/client/roomState';
+import { PromptCard } from '@/features/live/PromptCard';
 import { explain } from '@/features/live/refusals';
 import { useLiveRoom, useRoomState, useServerNow } from '@/features/live/RoomContext';
 import { formatDuration, toMillis } from '@/time/format';
@@ -74,16 +75,7 @@ function Prompt({ rollCall }: { rollCall: RollCall }): ReactElement | null {
   const answered = signed || answer.isSuccess;
   const mustType = rollCall.with_code && !isStaff(role);
   return (
-    <Box
-      m="3"
-      mb="0"
-      rounded="l2"
-      overflow="hidden"
-      bg="brand.subtle"
-      borderWidth="1px"
-      borderColor="brand.border"
-      flexShrink="0"
-    >
+    <PromptCard>
       <HStack px="3" py="2.5" gap="3">
         <Icon as={Hand} boxSize="5" color="yellow.300" />
         <Box flex="1">
@@ -150,7 +142,7 @@ function Prompt({ rollCall }: { rollCall: RollCall }): ReactElement | null {
         transition="scale 1s linear"
         style={{ scale: `${left / (seconds * 1000)} 1` }}
       />
-    </Box>
+    </PromptCard>
   );
 }
 
