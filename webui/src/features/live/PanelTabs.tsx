@@ -1,7 +1,7 @@
 import { Box, Button, HStack, Menu, Portal, Tabs } from '@chakra-ui/react';
 import { LayoutGrid } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
-import type { Panel } from './Panels';
+import type { Panel } from './panelTable';
 import { useT } from './strings';
 
 const TABS = 4;
