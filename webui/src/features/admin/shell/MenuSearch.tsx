@@ -3,6 +3,7 @@ import { Search } from 'lucide-react';
 import { useId, useMemo, useRef, useState, type KeyboardEvent, type ReactElement } from 'react';
 import { useNavigate } from 'react-router';
 import { MenuIcon } from '@/features/admin/kit/icons';
+import { isComposing } from '@/ui/composing';
 import { isExternal, type Entry } from './routes';
 import { searchOver, type Found } from './search';
 import { useT } from './strings';
@@ -29,7 +30,7 @@ export function MenuSearch({ entries }: { entries: Entry[] }): ReactElement {
   }
 
   function onKeyDown(event: KeyboardEvent): void {
-    if (event.nativeEvent.isComposing) return;
+    if (isComposing(event)) return;
     const step = { ArrowDown: 1, ArrowUp: found.length - 1 }[event.key];
     if (step !== undefined && found.length) {
       event.preventDefault();
