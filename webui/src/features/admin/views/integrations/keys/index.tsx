@@ -1,13 +1,12 @@
-import { Button } from '@chakra-ui/react';
-import { KeyRound, Plus, Trash2 } from 'lucide-react';
+import { KeyRound, Trash2 } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
 import type { Schema } from '@/api/types';
+import { AddButton } from '@/features/admin/kit/AddButton';
 import { AdminPage } from '@/features/admin/kit/AdminPage';
 import { remove, useChange, useRows } from '@/features/admin/kit/api';
 import { DataTable, type Column } from '@/features/admin/kit/DataTable';
 import { useMay } from '@/features/admin/kit/Permitted';
 import { RowActions } from '@/features/admin/kit/RowActions';
-import { useControlSize } from '@/features/admin/kit/size';
 import { useT as useKitT } from '@/features/admin/kit/strings';
 import { Noted } from '@/features/admin/views/integrations/Noted';
 import { HandOut } from '@/features/admin/views/system/user/HandOut';
@@ -22,7 +21,7 @@ type ApiKey = Schema<'ApiKeyRow'>;
 const TONES = { active: 'green', expired: 'gray', ended: 'red', suspended: 'orange' } as const;
 
 export default function KeysPage(): ReactElement {
-  const [t, kit, size, mayEdit] = [useT(), useKitT(), useControlSize(), useMay(['key:edit'])];
+  const [t, kit, mayEdit] = [useT(), useKitT(), useMay(['key:edit'])];
   const [making, setMaking] = useState(false);
   const [issued, setIssued] = useState<string>();
   const list = useRows<ApiKey>(PATH);
@@ -81,11 +80,9 @@ export default function KeysPage(): ReactElement {
       title={t('title')}
       lead={t('lead')}
       actions={
-        mayEdit && (
-          <Button size={size} onClick={() => setMaking(true)}>
-            <Plus /> {t('add')}
-          </Button>
-        )
+        <AddButton needs="key:edit" onClick={() => setMaking(true)}>
+          {t('add')}
+        </AddButton>
       }
     >
       <DataTable

@@ -1,13 +1,12 @@
-import { Button } from '@chakra-ui/react';
-import { History, KeyRound, Pause, Pencil, Play, Plus, Trash2, WebhookIcon } from 'lucide-react';
+import { History, KeyRound, Pause, Pencil, Play, Trash2, WebhookIcon } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
 import type { Schema } from '@/api/types';
+import { AddButton } from '@/features/admin/kit/AddButton';
 import { AdminPage } from '@/features/admin/kit/AdminPage';
 import { post, put, remove, useChange, useRows } from '@/features/admin/kit/api';
 import { DataTable, type Column } from '@/features/admin/kit/DataTable';
 import { useMay } from '@/features/admin/kit/Permitted';
 import { RowActions, type RowAction } from '@/features/admin/kit/RowActions';
-import { useControlSize } from '@/features/admin/kit/size';
 import { useT as useKitT } from '@/features/admin/kit/strings';
 import { Noted } from '@/features/admin/views/integrations/Noted';
 import { HandOut } from '@/features/admin/views/system/user/HandOut';
@@ -25,7 +24,7 @@ function stateOf({ paused, fault }: Webhook): Status {
 }
 
 export default function WebhooksPage(): ReactElement {
-  const [t, kit, size, mayEdit] = [useT(), useKitT(), useControlSize(), useMay(['webhook:edit'])];
+  const [t, kit, mayEdit] = [useT(), useKitT(), useMay(['webhook:edit'])];
   const [editing, edit] = useState<{ webhook?: Webhook }>();
   const [shown, show] = useState<Webhook>();
   const [secret, setSecret] = useState<string>();
@@ -97,11 +96,9 @@ export default function WebhooksPage(): ReactElement {
       title={t('title')}
       lead={t('lead')}
       actions={
-        mayEdit && (
-          <Button size={size} onClick={() => edit({})}>
-            <Plus /> {t('add')}
-          </Button>
-        )
+        <AddButton needs="webhook:edit" onClick={() => edit({})}>
+          {t('add')}
+        </AddButton>
       }
     >
       <DataTable

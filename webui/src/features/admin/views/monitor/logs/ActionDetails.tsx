@@ -1,8 +1,8 @@
 import { Box, Grid, Text } from '@chakra-ui/react';
 import { Fragment, type ReactElement } from 'react';
 import type { LoggedAction } from '@/api/types';
-import { Modal } from '@/features/admin/kit/Modal';
 import { formatDateTime } from '@/time/format';
+import { Modal } from '@/ui/Modal';
 import { useT } from './strings';
 
 export function ActionDetails({

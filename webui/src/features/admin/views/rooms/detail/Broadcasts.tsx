@@ -1,7 +1,6 @@
 import { ClipboardList } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
 import type { Attendance, BroadcastRow } from '@/api/types';
-import { Modal } from '@/features/admin/kit/Modal';
 import { DataTable, type Column } from '@/features/admin/kit/DataTable';
 import { RowActions } from '@/features/admin/kit/RowActions';
 import { useT as useKitT } from '@/features/admin/kit/strings';
@@ -9,6 +8,7 @@ import { useT } from '@/features/admin/views/rooms/strings';
 import { BROADCASTING } from '@/features/rooms/room';
 import { StatusBadge } from '@/features/rooms/StatusBadge';
 import { formatDuration, formatLength, formatMinute, toMillis } from '@/time/format';
+import { Modal } from '@/ui/Modal';
 import type { TabProps } from './tab';
 import { useRoomRows } from './useRoomRows';
 import { Who } from './Who';

@@ -1,6 +1,6 @@
-import { Button, Text, chakra } from '@chakra-ui/react';
+import { Text, chakra } from '@chakra-ui/react';
 import { useMutation } from '@tanstack/react-query';
-import { Ban, Eye, EyeOff, Pencil, Plus, Trash2, Users } from 'lucide-react';
+import { Ban, Eye, EyeOff, Pencil, Trash2, Users } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
 import ActivityDialog from '@/features/activities/ActivityDialog';
 import {
@@ -13,13 +13,13 @@ import {
 } from '@/features/activities/api';
 import { PhaseBadge } from '@/features/activities/PhaseBadge';
 import { useT as useActivityT } from '@/features/activities/strings';
+import { AddButton } from '@/features/admin/kit/AddButton';
 import { AdminPage } from '@/features/admin/kit/AdminPage';
 import { post, put, remove, useChange, useRefresh, useRows } from '@/features/admin/kit/api';
 import { DataTable, type Column } from '@/features/admin/kit/DataTable';
 import { useMay } from '@/features/admin/kit/Permitted';
 import { RowActions, type RowAction } from '@/features/admin/kit/RowActions';
 import { Select } from '@/features/admin/kit/Select';
-import { useControlSize } from '@/features/admin/kit/size';
 import { useT as useKitT } from '@/features/admin/kit/strings';
 import { formatMinute } from '@/time/format';
 import { SearchBox } from '@/ui/SearchBox';
@@ -31,7 +31,7 @@ type Open =
   | { dialog: 'participants' | 'takeDown'; activity: Activity };
 
 export default function ActivitiesView(): ReactElement {
-  const [t, kit, word, size] = [useT(), useKitT(), useActivityT(), useControlSize()];
+  const [t, kit, word] = [useT(), useKitT(), useActivityT()];
   const [blurry, setBlurry] = useState('');
   const [when, setWhen] = useState('');
   const [open, setOpen] = useState<Open>();
@@ -123,11 +123,9 @@ export default function ActivitiesView(): ReactElement {
       title={t('title')}
       lead={t('lead')}
       actions={
-        mayEdit && (
-          <Button size={size} onClick={() => setOpen({ dialog: 'form' })}>
-            <Plus /> {word('publish')}
-          </Button>
-        )
+        <AddButton needs="activity:edit" onClick={() => setOpen({ dialog: 'form' })}>
+          {word('publish')}
+        </AddButton>
       }
       filters={
         <>

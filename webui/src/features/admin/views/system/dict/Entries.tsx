@@ -1,12 +1,12 @@
-import { Box, Button, Flex, HStack, Heading, Stack, Text } from '@chakra-ui/react';
-import { ListPlus, Lock, Pencil, Plus, Trash2 } from 'lucide-react';
+import { Box, Flex, HStack, Heading, Stack, Text } from '@chakra-ui/react';
+import { ListPlus, Lock, Pencil, Trash2 } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
 import type { Dictionary, DictionaryEntry } from '@/api/types';
+import { AddButton } from '@/features/admin/kit/AddButton';
 import { remove, useChange, useRows } from '@/features/admin/kit/api';
 import { DataTable, type Column } from '@/features/admin/kit/DataTable';
-import { Permitted, useMay } from '@/features/admin/kit/Permitted';
+import { useMay } from '@/features/admin/kit/Permitted';
 import { RowActions } from '@/features/admin/kit/RowActions';
-import { useControlSize } from '@/features/admin/kit/size';
 import { useT as useKitT } from '@/features/admin/kit/strings';
 import { Placeholder } from '@/ui/Placeholder';
 import { SearchBox } from '@/ui/SearchBox';
@@ -14,7 +14,7 @@ import { ENTRIES, EntryForm } from './forms';
 import { useT } from './strings';
 
 export function Entries({ of, title }: { of: Dictionary; title: string }): ReactElement {
-  const [t, kit, size] = [useT(), useKitT(), useControlSize()];
+  const [t, kit] = [useT(), useKitT()];
   const [mayEdit, mayDelete] = [useMay(['dict:edit']), useMay(['dict:del'])];
   const [label, setLabel] = useState('');
   const [editing, edit] = useState<Partial<DictionaryEntry>>();
@@ -65,11 +65,9 @@ export function Entries({ of, title }: { of: Dictionary; title: string }): React
         <Box w={{ base: 'full', sm: '52' }} order={{ base: 1, sm: 0 }}>
           <SearchBox label={t('searchEntries')} onSearch={setLabel} />
         </Box>
-        <Permitted any={['dict:add']}>
-          <Button size={size} variant="outline" onClick={() => edit({ dict: { id: of.id } })}>
-            <Plus /> {t('addEntry')}
-          </Button>
-        </Permitted>
+        <AddButton needs="dict:add" variant="outline" onClick={() => edit({ dict: { id: of.id } })}>
+          {t('addEntry')}
+        </AddButton>
       </Flex>
       <DataTable
         label={t('entries')}

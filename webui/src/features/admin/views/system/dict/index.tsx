@@ -1,13 +1,13 @@
-import { Badge, Box, Button, Grid, Stack, Text, chakra } from '@chakra-ui/react';
-import { Pencil, Plus, Trash2 } from 'lucide-react';
+import { Badge, Box, Grid, Stack, Text, chakra } from '@chakra-ui/react';
+import { Pencil, Trash2 } from 'lucide-react';
 import { useRef, useState, type ReactElement } from 'react';
 import type { Dictionary } from '@/api/types';
+import { AddButton } from '@/features/admin/kit/AddButton';
 import { AdminPage } from '@/features/admin/kit/AdminPage';
 import { remove, useChange, useRows } from '@/features/admin/kit/api';
 import { DataTable, type Column } from '@/features/admin/kit/DataTable';
-import { Permitted, useMay } from '@/features/admin/kit/Permitted';
+import { useMay } from '@/features/admin/kit/Permitted';
 import { RowActions } from '@/features/admin/kit/RowActions';
-import { useControlSize } from '@/features/admin/kit/size';
 import { useT as useKitT } from '@/features/admin/kit/strings';
 import { useLanguage } from '@/i18n/language';
 import { SearchBox } from '@/ui/SearchBox';
@@ -16,7 +16,7 @@ import { DICTIONARIES, DictionaryForm } from './forms';
 import { useT } from './strings';
 
 export default function DictionariesView(): ReactElement {
-  const [t, kit, size, english] = [useT(), useKitT(), useControlSize(), useLanguage() === 'en'];
+  const [t, kit, english] = [useT(), useKitT(), useLanguage() === 'en'];
   const [mayEdit, mayDelete] = [useMay(['dict:edit']), useMay(['dict:del'])];
   const [blurry, setBlurry] = useState('');
   const [chosen, choose] = useState<number>();
@@ -86,11 +86,9 @@ export default function DictionariesView(): ReactElement {
       title={t('title')}
       lead={t('lead')}
       actions={
-        <Permitted any={['dict:add']}>
-          <Button size={size} onClick={() => edit({})}>
-            <Plus /> {t('add')}
-          </Button>
-        </Permitted>
+        <AddButton needs="dict:add" onClick={() => edit({})}>
+          {t('add')}
+        </AddButton>
       }
     >
       <Grid

@@ -1,13 +1,13 @@
-import { Badge, Button, Text } from '@chakra-ui/react';
+import { Badge, Text } from '@chakra-ui/react';
 import { useMutation } from '@tanstack/react-query';
 import { ArrowDown, ArrowUp, Pencil, Plus, SearchX, Trash2 } from 'lucide-react';
 import { useState, type ReactElement, type ReactNode } from 'react';
 import type { Menu } from '@/api/types';
+import { AddButton } from '@/features/admin/kit/AddButton';
 import { AdminPage } from '@/features/admin/kit/AdminPage';
 import { get, put, remove, useChange, type Content } from '@/features/admin/kit/api';
 import { useMay } from '@/features/admin/kit/Permitted';
 import { RowActions, type RowAction } from '@/features/admin/kit/RowActions';
-import { useControlSize } from '@/features/admin/kit/size';
 import { useT as useKitT } from '@/features/admin/kit/strings';
 import { Table, type Column } from '@/features/admin/kit/Table';
 import { Surface } from '@/ui/Page';
@@ -35,7 +35,7 @@ const code = (text?: string | null): ReactNode =>
   ) : null;
 
 export default function MenusView(): ReactElement {
-  const [t, kit, size] = [useT(), useKitT(), useControlSize()];
+  const [t, kit] = [useT(), useKitT()];
   const may = { add: useMay(['menu:add']), edit: useMay(['menu:edit']), del: useMay(['menu:del']) };
   const [blurry, setBlurry] = useState('');
   const [editing, setEditing] = useState<Editing>();
@@ -120,11 +120,9 @@ export default function MenusView(): ReactElement {
       lead={t('lead')}
       filters={<SearchBox label={t('search')} onSearch={setBlurry} />}
       actions={
-        may.add && (
-          <Button size={size} onClick={() => edit({ pid: ROOT })}>
-            <Plus /> {t('add')}
-          </Button>
-        )
+        <AddButton needs="menu:add" onClick={() => edit({ pid: ROOT })}>
+          {t('add')}
+        </AddButton>
       }
     >
       <Surface overflow="hidden">{content()}</Surface>

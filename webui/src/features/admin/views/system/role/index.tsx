@@ -1,13 +1,13 @@
-import { Button, chakra, Grid, Text } from '@chakra-ui/react';
-import { Pencil, Plus, Trash2 } from 'lucide-react';
+import { chakra, Grid, Text } from '@chakra-ui/react';
+import { Pencil, Trash2 } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
 import type { RoleRow } from '@/api/types';
+import { AddButton } from '@/features/admin/kit/AddButton';
 import { AdminPage } from '@/features/admin/kit/AdminPage';
 import { remove, useChange, useRows } from '@/features/admin/kit/api';
 import { DataTable, type Column } from '@/features/admin/kit/DataTable';
-import { Permitted, useMay } from '@/features/admin/kit/Permitted';
+import { useMay } from '@/features/admin/kit/Permitted';
 import { RowActions } from '@/features/admin/kit/RowActions';
-import { useControlSize } from '@/features/admin/kit/size';
 import { useT as useKitT } from '@/features/admin/kit/strings';
 import { SearchBox } from '@/ui/SearchBox';
 import { Grants } from './Grants';
@@ -15,7 +15,7 @@ import { RoleDialog, ROLES } from './RoleDialog';
 import { useT } from './strings';
 
 export default function RolesPage(): ReactElement {
-  const [t, kit, size] = [useT(), useKitT(), useControlSize()];
+  const [t, kit] = [useT(), useKitT()];
   const [mayEdit, mayDelete] = [useMay(['roles:edit']), useMay(['roles:del'])];
   const [blurry, setBlurry] = useState('');
   const list = useRows<RoleRow>(ROLES, { blurry });
@@ -83,12 +83,9 @@ export default function RolesPage(): ReactElement {
       lead={t('lead')}
       filters={<SearchBox label={t('search')} onSearch={setBlurry} />}
       actions={
-        <Permitted any={['roles:add']}>
-          <Button size={size} onClick={() => setEditing({})}>
-            <Plus />
-            {t('add')}
-          </Button>
-        </Permitted>
+        <AddButton needs="roles:add" onClick={() => setEditing({})}>
+          {t('add')}
+        </AddButton>
       }
     >
       <Grid

@@ -1,9 +1,9 @@
 import { Box, Button, Flex, Stack, Text } from '@chakra-ui/react';
 import { Copy } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { Modal } from '@/features/admin/kit/Modal';
 import { useControlSize } from '@/features/admin/kit/size';
 import { CopyButton } from '@/ui/CopyButton';
+import { Modal } from '@/ui/Modal';
 import { useT } from './strings';
 
 export interface Secret {

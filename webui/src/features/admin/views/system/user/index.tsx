@@ -1,7 +1,8 @@
 import { Button } from '@chakra-ui/react';
-import { FileUp, KeyRound, Link2, Pencil, Plus, Trash2, UserCheck, UserX } from 'lucide-react';
+import { FileUp, KeyRound, Link2, Pencil, Trash2, UserCheck, UserX } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
 import type { UserRow } from '@/api/types';
+import { AddButton } from '@/features/admin/kit/AddButton';
 import { AdminPage } from '@/features/admin/kit/AdminPage';
 import { post, put, remove, useChange, useRows } from '@/features/admin/kit/api';
 import { ExportMenu } from '@/features/admin/kit/ExportMenu';
@@ -116,12 +117,9 @@ export default function UsersPage(): ReactElement {
           {t('import')}
         </ButtonLink>
       </Permitted>
-      <Permitted any={['user:add']}>
-        <Button size={size} onClick={() => setEditing({})}>
-          <Plus />
-          {t('add')}
-        </Button>
-      </Permitted>
+      <AddButton needs="user:add" onClick={() => setEditing({})}>
+        {t('add')}
+      </AddButton>
     </>
   );
 

@@ -1,14 +1,14 @@
-import { Button, HStack, Text } from '@chakra-ui/react';
-import { Copy, Pencil, Plus, TicketPercent, Trash2, Users } from 'lucide-react';
+import { HStack, Text } from '@chakra-ui/react';
+import { Copy, Pencil, TicketPercent, Trash2, Users } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
 import type { Schema } from '@/api/types';
+import { AddButton } from '@/features/admin/kit/AddButton';
 import { AdminPage } from '@/features/admin/kit/AdminPage';
 import { remove, useChange, useRows } from '@/features/admin/kit/api';
 import { DataTable, type Column } from '@/features/admin/kit/DataTable';
 import { useMay } from '@/features/admin/kit/Permitted';
 import { RowActions } from '@/features/admin/kit/RowActions';
 import { Select } from '@/features/admin/kit/Select';
-import { useControlSize } from '@/features/admin/kit/size';
 import { useT as useKitT } from '@/features/admin/kit/strings';
 import { scope, threshold, validity, worth } from '@/features/coupons/terms';
 import { formatMinute, toMillis } from '@/time/format';
@@ -51,7 +51,7 @@ function Claims({ coupon, onClose }: { coupon: Coupon; onClose: () => void }): R
 }
 
 export default function CouponsPage(): ReactElement {
-  const [t, kit, size, mayEdit] = [useT(), useKitT(), useControlSize(), useMay(['coupon:edit'])];
+  const [t, kit, mayEdit] = [useT(), useKitT(), useMay(['coupon:edit'])];
   const [blurry, setBlurry] = useState('');
   const [kind, setKind] = useState('');
   const [editing, edit] = useState<{ coupon?: Coupon }>();
@@ -110,11 +110,9 @@ export default function CouponsPage(): ReactElement {
       title={t('title')}
       lead={t('lead')}
       actions={
-        mayEdit && (
-          <Button size={size} onClick={() => edit({})}>
-            <Plus /> {t('add')}
-          </Button>
-        )
+        <AddButton needs="coupon:edit" onClick={() => edit({})}>
+          {t('add')}
+        </AddButton>
       }
       filters={
         <>

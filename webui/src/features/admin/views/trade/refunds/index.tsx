@@ -1,14 +1,13 @@
-import { Button, Text } from '@chakra-ui/react';
-import { Headset, MessagesSquare, Plus } from 'lucide-react';
+import { Text } from '@chakra-ui/react';
+import { Headset, MessagesSquare } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
 import type { Schema } from '@/api/types';
+import { AddButton } from '@/features/admin/kit/AddButton';
 import { AdminPage } from '@/features/admin/kit/AdminPage';
 import { useRows } from '@/features/admin/kit/api';
 import { DataTable, type Column } from '@/features/admin/kit/DataTable';
-import { Permitted } from '@/features/admin/kit/Permitted';
 import { RowActions } from '@/features/admin/kit/RowActions';
 import { Select } from '@/features/admin/kit/Select';
-import { useControlSize } from '@/features/admin/kit/size';
 import { useT as useKitT } from '@/features/admin/kit/strings';
 import { statusOf } from '@/features/aftersale/status';
 import { useT as useWords } from '@/features/aftersale/strings';
@@ -27,7 +26,7 @@ type Ticket = Schema<'TicketRow'>;
 const STATUSES = ['open', 'answered', 'refunding', 'refunded', 'closed'] as const;
 
 export default function RefundsPage(): ReactElement {
-  const [t, word, kit, size] = [useT(), useWords(), useKitT(), useControlSize()];
+  const [t, word, kit] = [useT(), useWords(), useKitT()];
   const [blurry, setBlurry] = useState('');
   const [status, setStatus] = useSearchChoice<string>('status', ['', ...STATUSES]);
   const [shown, show] = useState<number>();
@@ -64,11 +63,9 @@ export default function RefundsPage(): ReactElement {
       title={t('title')}
       lead={t('lead')}
       actions={
-        <Permitted any={['refund:edit']}>
-          <Button size={size} variant="outline" onClick={() => setOpening(true)}>
-            <Plus /> {t('add')}
-          </Button>
-        </Permitted>
+        <AddButton needs="refund:edit" variant="outline" onClick={() => setOpening(true)}>
+          {t('add')}
+        </AddButton>
       }
       filters={
         <>
