@@ -1,29 +1,25 @@
-//! Making, running, finding and entering rooms.
+//! A host makes a room, changes it, starts and stops its broadcasts, and deletes it.
 
 use axum::extract::State;
-use lectern_broker::now;
-use lectern_rooms::{
-    Access, Actor, Command, Kind, Refusal, Role, RoomChanges, RoomNo, RoomView, Time, UserNo,
-    VideoId,
-};
+use lectern_rooms::{Access, Command, Kind, Refusal, RoomChanges, RoomNo, RoomView, VideoId};
 use lectern_storage::{Login, Page, RoomFilter};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::envelope::{Answer, Front, FrontList, ListAnswer, Nothing};
-use super::register::check_classes;
+use super::InRoom;
 use crate::app::App;
 use crate::error::ApiError;
-use crate::extract::{Address, Body, Caller, Lecturer, Moment, Paging, given};
+use crate::extract::{Address, Body, Caller, Lecturer, Moment, given};
+use crate::routes::register::check_classes;
+use crate::routes::{Answer, Front};
 
 /// So that two calls cannot both take a host's last room.
 static COUNTING_ROOMS: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
 
 const ROOMS_OF_A_HOST: u64 = 10_000;
 const PASSWORD_CHARACTERS: usize = 64;
-const KEYWORD_BYTES: usize = 256;
 
 pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
@@ -32,17 +28,6 @@ pub fn routes() -> OpenApiRouter<App> {
         .routes(routes!(start_room))
         .routes(routes!(stop_room))
         .routes(routes!(delete_room))
-        .routes(routes!(list_rooms))
-        .routes(routes!(list_rooms_for_visitors))
-        .routes(routes!(enter_room))
-        .routes(routes!(ask_admission))
-        .routes(routes!(check_room_password))
-}
-
-#[derive(Clone, Copy, Deserialize, ToSchema)]
-pub struct InRoom {
-    #[serde(alias = "roomNo")]
-    pub room_no: RoomNo,
 }
 
 /// What is left out stays as it is. Null or `""` clears the password, a time or the video.
@@ -202,159 +187,4 @@ async fn delete_room(
     Body(room): Body<InRoom>,
 ) -> Answer<RoomView> {
     run(&app, &login, room.room_no, Command::Delete).await
-}
-
-#[derive(Deserialize, ToSchema)]
-struct RoomQuery {
-    #[serde(alias = "roomNo")]
-    room_no: Option<RoomNo>,
-    status: Option<u8>,
-    kind: Option<Kind>,
-    /// Part of the room's or the lecturer's name, or a whole room number.
-    keyword: Option<String>,
-    lecturer_user_no: Option<UserNo>,
-    /// Only the caller's own rooms. Needs a token.
-    mine: Option<bool>,
-    /// Only rooms where the caller is staff, which for an admin is all. Needs a token.
-    staffed: Option<bool>,
-    /// Only lessons of the courses that the caller studies or teaches. Needs a token.
-    lessons: Option<bool>,
-    /// Only rooms that are on air and inside their hours.
-    open: Option<bool>,
-    /// Only rooms whose `play_start` lies ahead, soonest first.
-    upcoming: Option<bool>,
-    #[serde(flatten)]
-    paging: Paging,
-}
-
-#[derive(Serialize, ToSchema)]
-pub struct ListedRoom {
-    #[serde(flatten)]
-    room: RoomView,
-    /// How many users are in it.
-    online: usize,
-    /// The course that it is a lesson of, whose learners alone it admits.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[schema(nullable = false)]
-    course_id: Option<i64>,
-    /// When it was last sent to review. Only while it is not approved.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[schema(nullable = false)]
-    submitted_at: Option<Time>,
-    /// Why it was rejected.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[schema(nullable = false)]
-    review_reason: Option<String>,
-}
-
-impl ListedRoom {
-    pub fn new(app: &App, room: RoomView) -> Self {
-        Self {
-            online: app.broker.online(room.room_no),
-            course_id: None,
-            submitted_at: room.review.submitted_at.filter(|_| !room.status.is_approved()),
-            review_reason: room.review.reason.clone(),
-            room,
-        }
-    }
-}
-
-/// `None` for one that is blank.
-pub fn keyword(given: Option<String>) -> Result<Option<String>, Refusal> {
-    match given.map(|word| word.trim().replace('\0', "")) {
-        Some(word) if word.len() > KEYWORD_BYTES => {
-            Err(Refusal::bad_request("关键词过长", "The keyword may have at most 256 bytes."))
-        }
-        word => Ok(word.filter(|word| !word.is_empty())),
-    }
-}
-
-async fn list(app: &App, query: RoomQuery, caller: Option<&Actor>) -> ListAnswer<ListedRoom> {
-    let mine = caller.filter(|_| query.mine == Some(true));
-    let staff = caller.filter(|caller| query.staffed == Some(true) && !caller.site_admin);
-    let filter = RoomFilter {
-        room_no: query.room_no,
-        status: query.status.map(i32::from),
-        kind: query.kind,
-        lecturer: mine.map(|caller| caller.user_no).or(query.lecturer_user_no),
-        staff: staff.map(|caller| caller.user_no),
-        lesson_of: caller.filter(|_| query.lessons == Some(true)).map(|caller| caller.user_no),
-        keyword: keyword(query.keyword)?,
-        open_at: (query.open == Some(true)).then(now),
-        starts_after: (query.upcoming == Some(true)).then(now),
-        approved_only: !caller.is_some_and(|caller| caller.site_admin),
-        asker: caller.map(|caller| caller.user_no),
-    };
-    let rooms = app.store.rooms(filter, query.paging.into()).await?;
-    let numbers = rooms.rows.iter().map(|room| room.room_no).collect();
-    let courses = app.store.records().courses_of_rooms(numbers).await?;
-    FrontList::ok(rooms, |room| ListedRoom {
-        course_id: courses.get(&room.room_no).copied(),
-        ..ListedRoom::new(app, room)
-    })
-}
-
-/// Finds rooms: those on air first, then the newest. Only its staff find one that is not approved.
-#[utoipa::path(post, path = "/live/api/room/list", tag = "rooms", request_body = RoomQuery, responses((status = 200, body = FrontList<ListedRoom>)))]
-async fn list_rooms(
-    State(app): State<App>,
-    Caller(login): Caller,
-    Body(query): Body<RoomQuery>,
-) -> ListAnswer<ListedRoom> {
-    list(&app, query, Some(&login.actor)).await
-}
-
-/// Finds rooms, for visitors.
-#[utoipa::path(post, path = "/live/api/room/listNoToken", tag = "rooms", security(()), request_body = RoomQuery, responses((status = 200, body = FrontList<ListedRoom>)))]
-async fn list_rooms_for_visitors(
-    State(app): State<App>,
-    Body(query): Body<RoomQuery>,
-) -> ListAnswer<ListedRoom> {
-    list(&app, query, None).await
-}
-
-#[derive(Serialize, ToSchema)]
-struct Entry {
-    room: RoomView,
-    role: Role,
-}
-
-/// Asks the gate without joining.
-#[utoipa::path(post, path = "/live/api/room/enter", tag = "rooms", request_body = InRoom, responses((status = 200, body = Front<Entry>)))]
-async fn enter_room(
-    State(app): State<App>,
-    Caller(login): Caller,
-    Body(room): Body<InRoom>,
-) -> Answer<Entry> {
-    let (room, role) = app.broker.authorize(room.room_no, &login.actor, Access::Enter).await?;
-    Front::ok(Entry { room, role })
-}
-
-/// Whether the caller may read what the class left behind, and in which role. The gate does not bind it.
-#[utoipa::path(post, path = "/live/api/room/admission", tag = "rooms", request_body = InRoom, responses((status = 200, body = Front<Entry>)))]
-async fn ask_admission(
-    State(app): State<App>,
-    Caller(login): Caller,
-    Body(room): Body<InRoom>,
-) -> Answer<Entry> {
-    let (room, role) = app.broker.authorize(room.room_no, &login.actor, Access::Read).await?;
-    Front::ok(Entry { room, role })
-}
-
-#[derive(Deserialize, ToSchema)]
-struct RoomPassword {
-    #[serde(alias = "roomNo")]
-    room_no: RoomNo,
-    password: String,
-}
-
-/// Admits the caller until the password is changed.
-#[utoipa::path(post, path = "/live/api/room/checkPwd", tag = "rooms", request_body = RoomPassword, responses((status = 200, body = Front<Nothing>)))]
-async fn check_room_password(
-    State(app): State<App>,
-    Caller(login): Caller,
-    Body(form): Body<RoomPassword>,
-) -> Answer<Nothing> {
-    app.broker.check_password(form.room_no, &login.actor, form.password).await?;
-    Front::ok(Nothing {})
 }
