@@ -1,143 +1,22 @@
 //! Each row's goals, and whether its runs met them.
 
-use crate::measure::{AUDIENCE, EXAMS, FLOOR, GRACE_SECONDS, STEADY_RATES};
-use crate::options::{Row, TRANSPORTS};
-use crate::sample::{Measured, P99_LIMIT_MS, Sample, median, most};
+mod figure;
+mod verdict;
+
+use figure::{CPU, Field, P99, figure, fixed};
+pub use figure::{Figure, highest};
+pub use verdict::{Cell, Verdict};
+use verdict::{Goal, Judge};
+
+use crate::measure::{AUDIENCE, EXAMS, FLOOR, STEADY_RATES};
+use crate::options::Row;
+use crate::sample::{Measured, P99_LIMIT_MS};
 use crate::server::Peer;
 
-type Field = fn(&Sample) -> Option<f64>;
-/// A server so far behind that no timed message arrived gets the least that its delay can have been.
-const P99: Field = |run| {
-    let lost = run.failures.iter().any(|failure| failure == "lost");
-    run.p99_ms.or(lost.then_some(1000.0 * f64::from(GRACE_SECONDS)))
-};
-const CPU: Field = |run| run.cpu_percent;
 /// Two timings of the same work differ by about this much.
 const NOISE: f64 = 1.1;
 /// Four times the 4 MiB that a room keeps for those who lag.
 const SLOW_ALLOWANCE_MIB: f64 = 16.0;
-
-#[derive(Clone, Debug, Default)]
-pub struct Figure {
-    pub value: f64,
-    pub whose: String,
-    pub incomplete: bool,
-    pub tester_limited: bool,
-}
-
-#[derive(Clone, Copy)]
-enum Goal {
-    AtLeast(f64),
-    AtMost(f64),
-    Under(f64),
-    AtMostPlus(f64),
-}
-
-pub struct Cell {
-    pub transport: &'static str,
-    pub ours: Option<Figure>,
-    pub against: Option<Figure>,
-    /// None if either side was not measured.
-    pub met: Option<bool>,
-}
-
-pub struct Verdict {
-    pub work: String,
-    pub goal: String,
-    pub unit: &'static str,
-    pub cells: Vec<Cell>,
-}
-
-fn figure(found: &Measured, work: &str, subject: &str, field: Field) -> Option<Figure> {
-    let runs = found.runs(work, subject);
-    Some(Figure {
-        value: median(runs.iter().filter_map(field))?,
-        whose: subject.into(),
-        incomplete: !most(runs, |run| run.complete),
-        tester_limited: most(runs, |run| run.tester_limited),
-    })
-}
-
-/// The lowest among the peers that delivered everything or, if none did, among all.
-fn best_peer(found: &Measured, work: &str, field: Field) -> Option<Figure> {
-    let figures = Peer::ALL.iter().filter_map(|peer| figure(found, work, peer.name(), field));
-    figures.min_by(|a, b| a.incomplete.cmp(&b.incomplete).then(a.value.total_cmp(&b.value)))
-}
-
-/// Deliveries a second at the confirmed rate: zero if no rate held.
-pub fn highest(found: &Measured, subject: &str) -> Option<Figure> {
-    let tried = found.runs("search", subject);
-    let rate = found.runs("confirmed", subject).first().map_or(0.0, |run| run.rate);
-    let above = tried.iter().chain(found.runs("confirming", subject)).filter(|run| run.rate > rate);
-    let next_above = above.min_by(|a, b| a.rate.total_cmp(&b.rate));
-    (!tried.is_empty()).then(|| Figure {
-        value: rate * f64::from(AUDIENCE),
-        whose: subject.into(),
-        incomplete: false,
-        tester_limited: next_above.is_some_and(|run| run.tester_limited),
-    })
-}
-
-fn fixed(value: f64) -> Option<Figure> {
-    Some(Figure { value, ..Figure::default() })
-}
-
-struct Judge<'a> {
-    found: &'a Measured,
-    work: String,
-    verdicts: Vec<Verdict>,
-}
-
-impl Judge<'_> {
-    fn compare(
-        &mut self,
-        (words, unit, goal): (&str, &'static str, Goal),
-        sides: impl Fn(&str) -> (Option<Figure>, Option<Figure>),
-    ) {
-        let cell = |transport| {
-            let (ours, against) = sides(transport);
-            let runs = self.found.works.values().filter_map(|work| work.get(transport));
-            let met = match (&ours, &against) {
-                (Some(ours), _) if ours.incomplete => Some(false),
-                (Some(Figure { value: ours, .. }), Some(against)) => Some(match goal {
-                    Goal::AtLeast(times) => *ours > 0.0 && *ours >= times * against.value,
-                    Goal::AtMost(times) => *ours <= times * against.value,
-                    Goal::Under(times) => *ours < times * against.value,
-                    Goal::AtMostPlus(margin) => *ours <= against.value + margin,
-                }),
-                (None, _) if runs.flatten().any(|run| !run.complete) => Some(false),
-                _ => None,
-            };
-            Cell { transport, ours, against, met }
-        };
-        let cells = TRANSPORTS.into_iter().map(cell).collect();
-        self.verdicts.push(Verdict { work: self.work.clone(), goal: words.into(), unit, cells });
-    }
-
-    fn against(
-        &mut self,
-        goal: (&str, &'static str, Goal),
-        work: &str,
-        field: Field,
-        other: Option<Figure>,
-    ) {
-        let found = self.found;
-        self.compare(goal, |transport| (figure(found, work, transport, field), other.clone()));
-    }
-
-    fn against_peers(&mut self, goal: (&str, &'static str, Goal), work: &str, field: Field) {
-        self.against(goal, work, field, best_peer(self.found, work, field));
-    }
-
-    /// Against other work that was measured for the same transport.
-    fn against_work(&mut self, goal: (&str, &'static str, Goal), works: [&str; 2], field: Field) {
-        let found = self.found;
-        self.compare(goal, |transport| {
-            let [ours, other] = works.map(|work| figure(found, work, transport, field));
-            (ours, other.map(|other| Figure { whose: String::new(), ..other }))
-        });
-    }
-}
 
 pub fn judge(row: Row, found: &Measured) -> Vec<Verdict> {
     use Goal::{AtLeast, AtMost, AtMostPlus, Under};
@@ -266,6 +145,7 @@ pub fn judge(row: Row, found: &Measured) -> Vec<Verdict> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::sample::Sample;
 
     fn rooms(runs: &[(&str, f64, bool)]) -> Cell {
         let mut found = Measured::default();
@@ -293,14 +173,6 @@ mod tests {
     }
 
     #[test]
-    fn a_peer_that_delivered_nothing_in_time_is_still_compared() {
-        let mut found = Measured::default();
-        found.add("200", "NATS", Sample { failures: vec!["lost".into()], ..Sample::default() });
-        let peer = best_peer(&found, "200", P99).unwrap();
-        assert_eq!((peer.value, peer.incomplete), (2000.0, true));
-    }
-
-    #[test]
     fn without_a_peer_there_is_no_verdict() {
         assert_eq!(rooms(&[("ws", 1.0, true)]).met, None);
     }
@@ -314,18 +186,5 @@ mod tests {
         }
         let met: Vec<_> = judge(Row::Mute, &found)[0].cells.iter().map(|cell| cell.met).collect();
         assert_eq!(met, [Some(false), Some(true), None]);
-    }
-
-    #[test]
-    fn a_highest_rate_is_marked_if_the_tester_stopped_the_next() {
-        let mut found = Measured::default();
-        found.add(
-            "search",
-            "ws",
-            Sample { rate: 110.0, tester_limited: true, ..Sample::default() },
-        );
-        found.add("confirmed", "ws", Sample { rate: 100.0, ..Sample::default() });
-        let figure = highest(&found, "ws").unwrap();
-        assert_eq!((figure.value, figure.tester_limited), (500_000.0, true));
     }
 }
