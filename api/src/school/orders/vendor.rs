@@ -36,17 +36,9 @@ pub fn order_lasts(app: &App) -> Duration {
     Duration::from_secs(app.settings.outside.order_seconds.into())
 }
 
-fn vendor_of(method: PayMethod) -> Option<Vendor> {
-    match method {
-        PayMethod::Wechat => Some(Vendor::WeChat),
-        PayMethod::Alipay => Some(Vendor::Alipay),
-        PayMethod::Transfer => None,
-    }
-}
-
 /// A vendor whose settings have been removed can be asked nothing, and keeps no order open.
 fn offered(app: &App, method: PayMethod) -> Option<Vendor> {
-    vendor_of(method).filter(|&vendor| app.settings.outside.vendors.offers(vendor))
+    Vendor::of(method).filter(|&vendor| app.settings.outside.vendors.offers(vendor))
 }
 
 pub fn methods(app: &App) -> Vec<PayMethod> {
@@ -60,7 +52,7 @@ pub async fn begin(
     order: &Order,
     method: PayMethod,
 ) -> Result<PayStep, ApiError> {
-    let Some(vendor) = vendor_of(method) else { return Ok(PayStep::default()) };
+    let Some(vendor) = Vendor::of(method) else { return Ok(PayStep::default()) };
     let name = if vendor == Vendor::WeChat { "wechat" } else { "alipay" };
     let charge = Charge {
         order_no: &order.order_no,
@@ -94,7 +86,7 @@ pub async fn close(app: &App, method: PayMethod, order_no: &str) -> Result<(), A
 
 /// Safe to repeat, since the vendor knows the refund by the payment's id.
 pub async fn refund(app: &App, payment: &Payment) -> Result<Refunded, VendorError> {
-    let vendor = vendor_of(payment.method).ok_or(VendorError::NotSetUp)?;
+    let vendor = Vendor::of(payment.method).ok_or(VendorError::NotSetUp)?;
     let Payment { id, order_no, amount, .. } = payment;
     let refund_no = &format!("{order_no}X{id}");
     let refund = Refund { order_no, refund_no, fen: *amount, of_fen: *amount };
@@ -104,7 +96,7 @@ pub async fn refund(app: &App, payment: &Payment) -> Result<Refunded, VendorErro
 /// It is acknowledged only once it is stored, so that the vendor repeats one that we lost.
 async fn hear(app: &App, method: PayMethod, request: Request) -> Result<Response, ApiError> {
     let (vendor, vendors) =
-        (vendor_of(method).ok_or(VendorError::NotSetUp)?, &app.settings.outside.vendors);
+        (Vendor::of(method).ok_or(VendorError::NotSetUp)?, &app.settings.outside.vendors);
     let (head, body) = request.into_parts();
     let body = read_body(body, NOTICE_BYTES).await?;
     if let Some(paid) = vendors.read_notice(vendor, &head.headers, &body, now())? {

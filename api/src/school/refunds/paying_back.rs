@@ -7,7 +7,7 @@ use lectern_broker::now;
 use lectern_rooms::{Time, UserNo};
 use lectern_storage::Page;
 use lectern_storage::school::Change;
-use lectern_storage::school::orders::{Order, PayMethod};
+use lectern_storage::school::orders::Order;
 use lectern_storage::school::refunds::{RefundWay, Ticket, TicketFilter, TicketStatus};
 use serde::Deserialize;
 use utoipa::ToSchema;
@@ -31,17 +31,15 @@ pub struct RefundForm {
     text: Option<String>,
 }
 
-fn vendor_of(order: &Order) -> Result<Vendor, ApiError> {
-    match order.method {
-        Some(PayMethod::Wechat) => Ok(Vendor::WeChat),
-        Some(PayMethod::Alipay) => Ok(Vendor::Alipay),
-        Some(PayMethod::Transfer) | None => Err(ApiError::conflict(
+fn paid_through(order: &Order) -> Result<Vendor, ApiError> {
+    order.method.and_then(Vendor::of).ok_or_else(|| {
+        ApiError::conflict(
             "no_vendor",
             "该订单不是通过微信或支付宝支付的，不能原路退回",
             "This order was not paid through WeChat Pay or Alipay.",
         )
-        .field("way")),
-    }
+        .field("way")
+    })
 }
 
 pub async fn refund(app: &App, admin: UserNo, form: RefundForm, now: Time) -> Result<(), ApiError> {
@@ -64,7 +62,7 @@ pub async fn refund(app: &App, admin: UserNo, form: RefundForm, now: Time) -> Re
     if way == RefundWay::Bank {
         return finish(change, ticket, way, now).await;
     }
-    if !app.settings.outside.vendors.offers(vendor_of(&order)?) {
+    if !app.settings.outside.vendors.offers(paid_through(&order)?) {
         return Err(VendorError::NotSetUp.into());
     }
     let asked = Ticket { status: TicketStatus::Refunding, updated_at: now, ..ticket };
@@ -79,7 +77,7 @@ async fn ask_vendor(app: &App, asked: &Ticket, now: Time) -> Result<(), ApiError
     let fen = order.amount;
     let refund_no = format!("{}T{}", order.order_no, asked.id);
     let refund = Refund { order_no: &order.order_no, refund_no: &refund_no, fen, of_fen: fen };
-    let outcome = app.settings.outside.vendors.refund(vendor_of(&order)?, &refund, now).await;
+    let outcome = app.settings.outside.vendors.refund(paid_through(&order)?, &refund, now).await;
 
     let change = app.store.change().await?;
     let ticket = change.ticket(asked.id).await?;

@@ -10,6 +10,7 @@ pub use alipay::Alipay;
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 use lectern_rooms::{Phrase, Time};
+use lectern_storage::school::orders::PayMethod;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 pub use wechat::WeChatPay;
@@ -22,6 +23,16 @@ use crate::vendor::Fault;
 pub enum Vendor {
     WeChat,
     Alipay,
+}
+
+impl Vendor {
+    pub fn of(method: PayMethod) -> Option<Self> {
+        match method {
+            PayMethod::Wechat => Some(Self::WeChat),
+            PayMethod::Alipay => Some(Self::Alipay),
+            PayMethod::Transfer => None,
+        }
+    }
 }
 
 /// Those that are set up.
