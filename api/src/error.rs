@@ -21,6 +21,11 @@ pub fn lang() -> Lang {
     LANG.try_with(|lang| *lang).unwrap_or_default()
 }
 
+/// The one of the two that is in the request's language.
+pub fn say((chinese, english): (&str, &str)) -> String {
+    if lang() == Lang::English { english } else { chinese }.to_owned()
+}
+
 /// `lang=en` in the query is for WebSockets, on which a page cannot set headers.
 pub async fn with_lang(request: Request, next: Next) -> Response {
     let asked = crate::extract::query_value(request.uri(), "lang");

@@ -7,10 +7,10 @@ use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::tables::{self, Listing, say};
+use super::tables::{self, Listing};
 use super::{Lesson, ReportQuery};
 use crate::app::App;
-use crate::error::ApiError;
+use crate::error::{ApiError, say};
 use crate::extract::{Body, Caller};
 use crate::sheets::{Download, Format, Table};
 

@@ -1,12 +1,12 @@
 //! The rows and columns of each export.
 
 use chrono::DateTime;
-use lectern_rooms::{JobItem, JobItemKind, JobKind, Lang, MarkedAnswer, Role, Time, UserNo};
+use lectern_rooms::{JobItem, JobItemKind, JobKind, MarkedAnswer, Role, Time, UserNo};
 use lectern_storage::{Person, Unanswered};
 use serde::Deserialize;
 
 use super::{ALL, Lesson, MOST_ROWS};
-use crate::error::{ApiError, lang};
+use crate::error::{ApiError, say};
 
 const TIME: (&str, &str) = ("时间", "Time");
 const STATE: (&str, &str) = ("状态", "State");
@@ -26,10 +26,6 @@ pub struct Line {
     pub user_no: UserNo,
     pub nickname: String,
     pub cells: Vec<String>,
-}
-
-pub fn say((chinese, english): (&str, &str)) -> String {
-    if lang() == Lang::English { english } else { chinese }.to_owned()
 }
 
 impl Listing {

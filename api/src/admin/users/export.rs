@@ -3,7 +3,6 @@
 use axum::extract::State;
 use chrono::DateTime;
 use chrono_tz::Tz;
-use lectern_rooms::Lang;
 use lectern_storage::{Account, Page, UserFilter, UserType};
 use serde::Deserialize;
 use utoipa::IntoParams;
@@ -11,7 +10,7 @@ use utoipa::IntoParams;
 use super::listing::UserQuery;
 use crate::admin::may;
 use crate::app::App;
-use crate::error::{ApiError, lang};
+use crate::error::{ApiError, say};
 use crate::extract::{Admin, Listing, Query};
 use crate::sheets::{Download, Format, Table};
 
@@ -71,10 +70,6 @@ pub async fn export_users(
         rows: accounts.into_iter().map(|account| row(account, app.settings.time_zone)).collect(),
     };
     table.download(format.unwrap_or_default(), &say(("用户", "users"))).await
-}
-
-fn say((chinese, english): (&str, &str)) -> String {
-    if lang() == Lang::English { english } else { chinese }.to_owned()
 }
 
 fn row(account: Account, zone: Tz) -> Vec<String> {

@@ -3,7 +3,7 @@
 use axum::extract::State;
 use chrono::DateTime;
 use chrono_tz::Tz;
-use lectern_rooms::{Lang, Time};
+use lectern_rooms::Time;
 use lectern_storage::Page;
 use lectern_storage::school::orders::{Order, OrderStatus, PayMethod};
 use lectern_storage::school::people::People;
@@ -13,7 +13,7 @@ use utoipa::IntoParams;
 use super::listing::OrderQuery;
 use crate::admin::may;
 use crate::app::App;
-use crate::error::{ApiError, lang};
+use crate::error::{ApiError, say};
 use crate::extract::{Admin, Query};
 use crate::sheets::{Download, Format, Table};
 
@@ -74,10 +74,6 @@ pub async fn export_orders(
     let rows = orders.into_iter().map(|order| row(order, &people, zone)).collect();
     let (table, name) = (Table { header: HEADER.map(say).into(), rows }, say(("订单", "orders")));
     table.download_with_numbers(format.unwrap_or_default(), &name, NUMBERS.into()).await
-}
-
-fn say((chinese, english): (&str, &str)) -> String {
-    if lang() == Lang::English { english } else { chinese }.to_owned()
 }
 
 fn row(order: Order, people: &People, zone: Tz) -> Vec<String> {
