@@ -179,7 +179,7 @@ async fn find(reader: &Pool, ids: Vec<i64>) -> Result<HashMap<LoginId, Found>> {
         .column_as(account_role::Column::UserNo, "admin")
         .join(JoinType::InnerJoin, account_of::<login::Entity>(login::Column::UserNo))
         .join(JoinType::LeftJoin, admin_role)
-        .filter(Id.is_in(padded(&Vec::from_iter(ids))))
+        .filter(Id.is_in(padded(&ids)))
         .filter(account::Column::Enabled.eq(true))
         .into_tuple()
         .all(reader)
