@@ -56,8 +56,9 @@ async fn a_picture_with_too_many_pixels_is_not_decoded() {
     worker.push(large[0].clone().into());
     let going_on = async {
         for second in 1.. {
-            worker.push(small[0].clone().shifted(second * SECOND).into());
+            // The pause comes first: a picture that waits alone is never skipped for lateness.
             tokio::time::sleep(Duration::from_millis(100)).await;
+            worker.push(small[0].clone().shifted(second * SECOND).into());
         }
     };
     tokio::select! {
