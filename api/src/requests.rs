@@ -1,4 +1,5 @@
-//! Gives each request an id, which its answer and all that is logged on its way carry.
+//! A request's life: an id, which its answer and all that is logged on its way carry, and work
+//! that outlasts its caller.
 
 use std::panic::AssertUnwindSafe;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -9,7 +10,7 @@ use axum::http::{HeaderName, HeaderValue, StatusCode};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use futures_util::FutureExt;
-use lectern_rooms::Phrase;
+use lectern_rooms::{Phrase, Refusal};
 use tracing::Instrument;
 
 use crate::error::{ApiError, Cause};
@@ -64,4 +65,11 @@ fn internal() -> ApiError {
         "The server went wrong. Please tell its operator.",
     );
     ApiError::new(StatusCode::INTERNAL_SERVER_ERROR, "internal", phrase)
+}
+
+/// For steps that belong together. A handler is dropped where it stands if its caller hangs up.
+pub async fn to_the_end<T: Send + 'static>(
+    steps: impl Future<Output = Result<T, ApiError>> + Send + 'static,
+) -> Result<T, ApiError> {
+    tokio::spawn(steps).await.map_err(|_| Refusal::Unavailable)?
 }

@@ -26,7 +26,6 @@ use utoipa_axum::router::OpenApiRouter;
 pub use wechat::{WeChat, WeChatVisits};
 
 use crate::app::App;
-use crate::error::ApiError;
 
 pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
@@ -41,11 +40,4 @@ pub fn routes() -> OpenApiRouter<App> {
         .merge(voucher::routes())
         .merge(robot::routes())
         .merge(links::routes())
-}
-
-/// For steps that belong together. A handler is dropped where it stands if its caller hangs up.
-async fn to_the_end(
-    steps: impl Future<Output = Result<(), ApiError>> + Send + 'static,
-) -> Result<(), ApiError> {
-    tokio::spawn(steps).await.map_err(|_| lectern_rooms::Refusal::Unavailable)?
 }

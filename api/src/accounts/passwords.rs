@@ -11,10 +11,11 @@ use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::{codes, rules, to_the_end};
+use super::{codes, rules};
 use crate::app::App;
 use crate::error::ApiError;
 use crate::extract::{Address, Body, Caller};
+use crate::requests::to_the_end;
 use crate::routes::{Answer, Front, Nothing};
 use crate::sign_in::Guessed;
 

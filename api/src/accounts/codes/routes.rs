@@ -9,10 +9,11 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::{INTERVAL, LASTS, Wish};
-use crate::accounts::{register, rules, to_the_end};
+use crate::accounts::{register, rules};
 use crate::app::App;
 use crate::error::ApiError;
 use crate::extract::{Address, Body, Credentials, Query};
+use crate::requests::to_the_end;
 use crate::routes::{Answer, Front, Nothing};
 
 pub fn routes() -> OpenApiRouter<App> {
