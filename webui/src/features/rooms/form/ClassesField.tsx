@@ -5,11 +5,12 @@ import { useState, type ReactElement } from 'react';
 import { useController } from 'react-hook-form';
 import { call } from '@/api/http';
 import type { RosterClass } from '@/api/types';
-import { useT } from '@/features/rooms/strings';
+import { useT as useRoomT } from '@/features/rooms/strings';
 import { CheckField } from '@/ui/CheckField';
 import { Failed, Loading } from '@/ui/Placeholder';
 import { SearchBox } from '@/ui/SearchBox';
 import type { Fields } from './fields';
+import { useT } from './strings';
 
 const SHOWN = 60;
 const SEARCH_FROM = 12;
@@ -67,7 +68,7 @@ function Offer({ classes, chosen, onToggle }: Props): ReactElement {
 }
 
 export function ClassesField(): ReactElement {
-  const t = useT();
+  const [t, word] = [useT(), useRoomT()];
   const { field, fieldState } = useController<Fields, 'classes'>({ name: 'classes' });
   const chosen = field.value;
   const { data, error, refetch } = useQuery({
@@ -82,7 +83,7 @@ export function ClassesField(): ReactElement {
   return (
     <Box as="fieldset" minW="0" spaceY="1.5">
       <Text as="legend" textStyle="sm" fontWeight="medium">
-        {t('classes')}
+        {word('classes')}
       </Text>
       {chosen.length > 0 && (
         <Flex gap="1.5" wrap="wrap">

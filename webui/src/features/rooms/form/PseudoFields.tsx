@@ -1,7 +1,7 @@
 import { Box, Grid, Input, Text } from '@chakra-ui/react';
 import type { ReactElement } from 'react';
 import { useController } from 'react-hook-form';
-import { useT } from '@/features/rooms/strings';
+import { useT as useRoomT } from '@/features/rooms/strings';
 import { useSession } from '@/features/session/session';
 import { usePlayable } from '@/features/uploads/api';
 import { VideoPicker } from '@/features/uploads/VideoPicker';
@@ -9,11 +9,12 @@ import { formatDateTime, formatLength } from '@/time/format';
 import { useNow } from '@/time/useNow';
 import { FormField } from '@/ui/FormField';
 import type { Fields } from './fields';
+import { useT } from './strings';
 import { instantOf } from './wallClock';
 
 /** What a pseudo room plays, and when. A room plays only its host's videos, hence `own`. */
 export function PseudoFields({ own }: { own: boolean }): ReactElement {
-  const t = useT();
+  const [t, word] = [useT(), useRoomT()];
   const now = useNow(10_000);
   const zone = useSession((session) => session.site?.timeZone ?? '');
   const video = useController<Fields, 'videoId'>({ name: 'videoId' });
@@ -27,7 +28,7 @@ export function PseudoFields({ own }: { own: boolean }): ReactElement {
     <>
       <Box as="fieldset" minW="0">
         <Text as="legend" textStyle="sm" fontWeight="medium" mb="1.5">
-          {t('video')}
+          {word('video')}
         </Text>
         {own ? (
           <VideoPicker value={video.field.value} onChange={video.field.onChange} />
@@ -49,13 +50,13 @@ export function PseudoFields({ own }: { own: boolean }): ReactElement {
       </Box>
       <Grid templateColumns={{ md: '1fr 1fr' }} gap="5">
         <FormField
-          label={t('playsAt')}
+          label={word('playsAt')}
           hint={begins < now && now < ends ? t('alreadyBegun') : t('playsAtHint', { zone })}
           error={start.fieldState.error?.message}
         >
           <Input type="datetime-local" {...start.field} />
         </FormField>
-        <FormField label={t('endsAt')}>
+        <FormField label={word('endsAt')}>
           <Input
             readOnly
             variant="subtle"

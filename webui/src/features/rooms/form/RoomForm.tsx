@@ -6,7 +6,7 @@ import { useNavigate } from 'react-router';
 import type { Room } from '@/api/types';
 import { useRoomWrite } from '@/features/rooms/api';
 import { BROADCASTING, overviewPath, UNDER_REVIEW } from '@/features/rooms/room';
-import { useT } from '@/features/rooms/strings';
+import { useT as useRoomT } from '@/features/rooms/strings';
 import { useSession, useUser } from '@/features/session/session';
 import { usePlayable } from '@/features/uploads/api';
 import { ButtonLink } from '@/ui/ButtonLink';
@@ -17,18 +17,19 @@ import { ClassesField } from './ClassesField';
 import { draftOf, fieldsOf, schema, type Fields } from './fields';
 import { KindField } from './KindField';
 import { PseudoFields } from './PseudoFields';
+import { useT } from './strings';
 import { instantOf } from './wallClock';
 
 function Hours(): ReactElement {
-  const t = useT();
+  const [t, word] = [useT(), useRoomT()];
   const zone = useSession((session) => session.site?.timeZone ?? '');
   const { register, formState } = useFormContext<Fields>();
   return (
     <Grid templateColumns={{ md: '1fr 1fr' }} gap="5">
-      <FormField label={t('start')} hint={t('startHint', { zone })}>
+      <FormField label={word('start')} hint={t('startHint', { zone })}>
         <Input type="datetime-local" {...register('start')} />
       </FormField>
-      <FormField label={t('end')} hint={t('endHint')} error={formState.errors.end?.message}>
+      <FormField label={word('end')} hint={t('endHint')} error={formState.errors.end?.message}>
         <Input type="datetime-local" {...register('end')} />
       </FormField>
     </Grid>
@@ -36,19 +37,19 @@ function Hours(): ReactElement {
 }
 
 function VideoOptions({ room }: { room?: Room }): ReactElement {
-  const t = useT();
+  const [t, word] = [useT(), useRoomT()];
   const ffmpeg = useSession((session) => session.site?.ffmpeg);
   const { register } = useFormContext<Fields>();
   const hint = { textStyle: 'xs', color: 'fg.muted', ps: '6', mt: '1' };
   return (
     <Grid templateColumns={{ md: '1fr 1fr' }} gap="5" pt="5" borderTopWidth="1px">
       <Box>
-        <CheckField label={t('recordAlways')} {...register('recordAlways')} />
+        <CheckField label={word('recordAlways')} {...register('recordAlways')} />
         <Text {...hint}>{t('recordAlwaysHint')}</Text>
       </Box>
       <Box>
         <CheckField
-          label={t('lowerQualities')}
+          label={word('lowerQualities')}
           {...(ffmpeg || room?.lower_qualities ? register('lowerQualities') : { disabled: true })}
         />
         <Text {...hint}>{t(ffmpeg ? 'lowerQualitiesHint' : 'needsFfmpeg')}</Text>
@@ -66,7 +67,7 @@ interface Props {
 }
 
 export function RoomForm({ room, kind, videoId }: Props): ReactElement {
-  const t = useT();
+  const [t, word] = [useT(), useRoomT()];
   const navigate = useNavigate();
   const write = useRoomWrite();
   const user = useUser();
@@ -112,7 +113,7 @@ export function RoomForm({ room, kind, videoId }: Props): ReactElement {
         </FormField>
         {pseudo ? <PseudoFields own={!othersRoom} /> : <Hours />}
         <FormField
-          label={t('password')}
+          label={word('password')}
           hint={t(room?.has_password ? 'passwordKeepHint' : 'passwordHint')}
           error={errors.password?.message}
         >
@@ -128,7 +129,7 @@ export function RoomForm({ room, kind, videoId }: Props): ReactElement {
             {t('cancel')}
           </ButtonLink>
           <Button type="submit" px="6" loading={write.isPending}>
-            {t(room ? 'save' : 'create')}
+            {room ? t('save') : word('create')}
           </Button>
         </HStack>
       </Stack>

@@ -1,8 +1,8 @@
 import * as z from 'zod/mini';
 import type { Room, RoomDraft } from '@/api/types';
 import { KINDS } from '@/features/rooms/kinds';
-import { t } from '@/features/rooms/strings';
 import { characters } from '@/ui/characters';
+import { t } from './strings';
 import { fromInput, toInput } from './wallClock';
 
 export interface Fields {

@@ -1,0 +1,65 @@
+import { defineStrings } from '@/i18n/defineStrings';
+
+export const { t, useT } = defineStrings('roomForm', {
+  name: ['直播间名称', 'Room name'],
+  nameMissing: ['请输入直播间名称', 'Give the room a name'],
+  tooLong: ['最多 {{count}} 个字', 'At most {{count}} characters'],
+  description: ['简介', 'Description'],
+  startHint: ['按 {{zone}} 时间；留空则不限', 'In {{zone}} time. Leave empty for no limit.'],
+  endHint: ['此后不能再进入，已在课堂的人不受影响', 'Nobody joins after this; those inside stay.'],
+  endBeforeStart: ['结束时间必须晚于开始时间', 'The room must close after it opens'],
+  classesHint: [
+    '不选则所有登录用户都可进入。',
+    'With none ticked, anyone who is signed in may enter.',
+  ],
+  limitedHint: [
+    '只有这些班级的学生可以进入。您和助教会看到他们的真实姓名和缺勤名单。',
+    'Only these classes may enter. You and your staff see their real names, and who is absent.',
+  ],
+  noClasses: [
+    '还没有班级。管理员导入名单后，可以在这里选择。',
+    'There are no classes yet. They appear here once an admin imports a roster.',
+  ],
+  classOf: ['{{name}}（{{count}} 人）', '{{name}} ({{count}})'],
+  searchClasses: ['搜索班级', 'Search classes'],
+  noClassFound: ['没有找到班级', 'No class was found'],
+  moreClasses: ['还有 {{count}} 个班级，请搜索', '{{count}} more. Search to find them.'],
+  dropClass: ['移除 {{name}}', 'Remove {{name}}'],
+  tooManyClasses: ['最多选择 {{count}} 个班级', 'Choose at most {{count}} classes'],
+  passwordHint: ['留空则登录用户都可以进入', 'Leave empty to let in anyone who is signed in.'],
+  passwordKeepHint: ['留空则保持原密码', 'Leave empty to keep the current password.'],
+  clearPassword: ['取消密码', 'Remove the password'],
+  save: ['保存', 'Save'],
+  cancel: ['取消', 'Cancel'],
+  created: ['创建成功！', 'The room is created'],
+  createdForReview: ['创建成功,请等待工作人员审核！', 'The room is created, and waits for review'],
+  savedForReview: ['修改成功,请等待工作人员审核！', 'Saved. The room now waits for review'],
+  saved: ['保存成功！', 'Saved'],
+  videoMissing: ['请上传或选择一个视频', 'Upload or choose a video'],
+  videoChosen: ['已选择：{{name}}（{{length}}）', 'Chosen: {{name}} ({{length}})'],
+  videoGone: ['原来的视频已被删除，请另选一个。', 'The video has been deleted. Choose another.'],
+  videoOfHost: [
+    '只有该直播间的讲师可以更换视频。',
+    'Only the room’s host can choose another video.',
+  ],
+  playsAtHint: ['按 {{zone}} 时间，到点自动开播', 'In {{zone}} time. It starts by itself.'],
+  playsAtMissing: ['伪直播需要开播时间', 'A pseudo live room needs a start time'],
+  alreadyOver: ['按这个时间，视频已经播完了', 'With this start, the video would be over already'],
+  endsAtUnknown: ['选好视频和时间后显示', 'Shown once video and start are set'],
+  alreadyBegun: [
+    '开播时间已过，将从视频中途播放',
+    'The start has passed, so it plays from part way in.',
+  ],
+  recordAlwaysHint: [
+    '每次开播都会录制，下课后学生可以看回放。',
+    'Every broadcast is recorded, and students can watch it afterwards.',
+  ],
+  lowerQualitiesHint: [
+    '为网络较差的学生另外提供 360p 和 180p，会占用服务器算力。',
+    'Adds 360p and 180p for weak connections. It adds to the load on the server.',
+  ],
+  needsFfmpeg: [
+    '服务器没有安装 ffmpeg，暂时无法使用，请联系管理员。',
+    'Not available: the server has no ffmpeg. Ask its operator to install it.',
+  ],
+});
