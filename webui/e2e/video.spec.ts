@@ -87,3 +87,24 @@ test('without UDP a viewer gets WebRTC over TCP, and without either, HLS', async
   await expectFrames(walledIn, HLS);
   await expectSound(walledIn, HLS);
 });
+
+test('a browser’s rare key frames bring no warning meant for OBS', async ({ server, visit }) => {
+  const room_no = await server.openRoom();
+  const host = await visit(server.lecturer, `/lives?id=${room_no}&sub=obs`);
+  await button(host, '打开摄像头和麦克风').click();
+  await expectFrames(await visit(server.viewers[0], `/lives?id=${room_no}`), CAMERA);
+  await expect
+    .poll(
+      async () =>
+        (await server.asHost('room/videoStats', { room_no })).streams[0].key_frame_seconds,
+    )
+    .not.toBeNull();
+  // The server asks for regular key frames only of the picture that goes into the playlist.
+  await button(host, '共享屏幕').click();
+  await host.waitForResponse(async (response) => {
+    if (!response.url().endsWith('/videoStats')) return false;
+    return (await response.json()).data.streams.some((one) => one.key_frame_seconds > 4);
+  });
+  await host.waitForResponse('**/videoStats');
+  expect(await host.getByRole('tabpanel').innerText()).not.toContain('关键帧');
+});

@@ -6,7 +6,7 @@ import { Tool } from '@/features/live/Tool';
 import { usePanel } from '@/features/live/usePanel';
 import { LinePlot } from '@/ui/LinePlot';
 import { useT } from './strings';
-import { useHealth, warningsFor, type Health, type Reading } from './useHealth';
+import { useHealth, type Health, type Reading } from './useHealth';
 
 const FIGURES = [
   { name: 'bitRate', unit: 'kbit/s', digits: 0, of: ({ kilobits }: Reading) => kilobits },
@@ -14,7 +14,7 @@ const FIGURES = [
   { name: 'lossRate', unit: '%', digits: 1, of: ({ loss }: Reading) => loss * 100 },
 ] as const;
 
-export function HealthCard({ source, readings, latest }: Health): ReactElement {
+export function HealthCard({ source, readings, latest, warnings }: Health): ReactElement {
   const t = useT();
   const { protocol, width, height, video_codec, audio_codec, key_frame_seconds } = latest;
   const format = [width > 0 && `${width}×${height}`, video_codec, audio_codec].filter(Boolean);
@@ -48,7 +48,7 @@ export function HealthCard({ source, readings, latest }: Health): ReactElement {
           </Box>
         ))}
       </SimpleGrid>
-      {warningsFor(latest).map((warning) => (
+      {warnings.map((warning) => (
         <Note key={warning}>{t(warning, { seconds: Math.round(key_frame_seconds ?? 0) })}</Note>
       ))}
     </Stack>
@@ -62,7 +62,7 @@ export function HealthTool(): ReactElement {
   const [, open] = usePanel();
   if (streams.length === 0)
     return <Tool icon={Cast} label={t('useObs')} onClick={() => open('obs')} />;
-  const amiss = streams.some(({ latest }) => warningsFor(latest).length > 0);
+  const amiss = streams.some(({ warnings }) => warnings.length > 0);
   const kilobits = streams.reduce((sum, { latest }) => sum + latest.kilobits, 0);
   return (
     <Button

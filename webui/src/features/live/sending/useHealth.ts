@@ -2,6 +2,7 @@ import { useQuery, useQueryClient } from '@tanstack/react-query';
 import { call } from '@/api/http';
 import type { Source, StreamStats, VideoStats } from '@/api/types';
 import { useLiveRoom, useRoomState } from '@/features/live/RoomContext';
+import { useStudio } from './useStudio';
 
 const EVERY_MS = 2_000;
 const KEPT_READINGS = 60;
@@ -17,14 +18,17 @@ export interface Health {
   /** Oldest first. */
   readings: Reading[];
   latest: Reading;
+  warnings: Warning[];
 }
 
 export type Warning = 'bFrames' | 'keyFrames' | 'loss';
 
-export function warningsFor(stats: StreamStats): Warning[] {
+function warningsFor(stats: StreamStats, fromThisTab: boolean): Warning[] {
   const warnings: Warning[] = [];
   if (stats.b_frames) warnings.push('bFrames');
-  if ((stats.key_frame_seconds ?? 0) > LONG_KEY_FRAME_SECONDS) warnings.push('keyFrames');
+  // A browser makes a key frame whenever it is asked, so a long gap delays nobody.
+  if (!fromThisTab && (stats.key_frame_seconds ?? 0) > LONG_KEY_FRAME_SECONDS)
+    warnings.push('keyFrames');
   if (stats.loss > HEAVY_LOSS) warnings.push('loss');
   return warnings;
 }
@@ -37,6 +41,7 @@ export function useHealth(): Health[] {
   const { roomNo } = useLiveRoom();
   const userNo = useRoomState((state) => state.userNo);
   const sending = useRoomState(({ stage }) => stage.some(({ user_no }) => user_no === userNo));
+  const { publications } = useStudio();
   const cache = useQueryClient();
   const queryKey = ['video-health', roomNo, userNo];
   const { data = [] } = useQuery({
@@ -50,7 +55,9 @@ export function useHealth(): Health[] {
           const latest = { ...stats, at: Date.now() };
           const earlier = before.find(({ source }) => source === stats.source)?.readings ?? [];
           const recent = earlier.filter(({ at }) => latest.at - at < KEPT_READINGS * EVERY_MS);
-          return { source: stats.source, latest, readings: [...recent, latest] };
+          const fromThisTab = publications.some(({ source }) => source === stats.source);
+          const warnings = warningsFor(stats, fromThisTab);
+          return { source: stats.source, latest, readings: [...recent, latest], warnings };
         });
     },
     enabled: sending,
