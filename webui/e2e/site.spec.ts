@@ -1,6 +1,7 @@
 import { expect } from '@playwright/test';
 import { publishCourse, uploadVideo } from './courses';
 import { button, signIn, test } from './fixtures';
+import { PHONE } from './walk';
 
 test('the guard leads through the login page to the target, and no further', async ({
   server,
@@ -29,6 +30,26 @@ test('the guard leads through the login page to the target, and no further', asy
   await page.getByRole('menuitem', { name: '退出登录' }).click();
   await button(page, '确定').click();
   await expect(page.getByRole('link', { name: '登录' })).toBeVisible();
+});
+
+test('the menus offer a learner the application, and a lecturer their rooms', async ({
+  server,
+  visit,
+}) => {
+  for (const [account, teaches] of [
+    [server.viewers[0], false],
+    [server.lecturer, true],
+  ]) {
+    const page = await visit(account, '/businessAccount', { viewport: PHONE });
+    await page.getByRole('heading', { name: '申请企业账号' }).waitFor();
+    const applying = page.locator('a[href="/networkTeacher"]');
+    await expect(applying).toHaveCount(teaches ? 0 : 1);
+    await page.getByRole('button', { name: '的菜单' }).click();
+    await expect(page.getByRole('menuitem', { name: '退出登录' })).toBeVisible();
+    await expect(applying).toHaveCount(teaches ? 0 : 2);
+    for (const name of ['直播管理', '课程管理'])
+      await expect(page.getByRole('menuitem', { name })).toHaveCount(teaches ? 1 : 0);
+  }
 });
 
 test('a login that ends is reported once, and the form keeps what was typed', async ({

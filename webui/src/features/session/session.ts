@@ -4,6 +4,7 @@ import type { AdminInfo, Login, Site, User } from '@/api/types';
 import { setTimeZone } from '@/time/format';
 import { readCookie, removeCookie, writeCookie } from './cookies';
 
+const ORDINARY = 1;
 const LECTURER = 3;
 const NO_ROLE = 'ROLE_SYSTEM_DEFAULT';
 
@@ -32,6 +33,8 @@ export const useSiteName = (): string => useSession((session) => session.site?.n
 export const isAdmin = (user: User | null): boolean => user?.roles.includes('admin') ?? false;
 
 export const hasRole = (user: User): boolean => user.roles.some((role) => role !== NO_ROLE);
+
+export const isOrdinary = (user: User | null): boolean => user?.userType === ORDINARY;
 
 export const mayHost = (user: User | null): boolean => user?.userType === LECTURER || isAdmin(user);
 

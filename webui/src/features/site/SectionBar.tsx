@@ -1,7 +1,7 @@
 import { Box, chakra } from '@chakra-ui/react';
 import type { ReactElement } from 'react';
 import { Link, useLocation } from 'react-router';
-import { mayHost, useUser } from '@/features/session/session';
+import { useUser } from '@/features/session/session';
 import { Column } from '@/ui/Page';
 import { holds, reveal, SECTIONS } from './sections';
 import { useT } from './strings';
@@ -24,7 +24,7 @@ const Pill = chakra(Link, {
 /** The pages that belong with the open one. */
 export function SectionBar(): ReactElement | null {
   const t = useT();
-  const host = mayHost(useUser());
+  const user = useUser();
   const { pathname } = useLocation();
   const places = SECTIONS.find((section) => holds(section, pathname));
   if (!places) return null;
@@ -39,7 +39,7 @@ export function SectionBar(): ReactElement | null {
         overflowX="auto"
       >
         {places
-          .filter(({ hostsOnly }) => host || !hostsOnly)
+          .filter(({ shownTo }) => shownTo?.(user) ?? true)
           .map(({ label, paths }) => (
             <Pill
               key={label}

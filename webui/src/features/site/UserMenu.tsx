@@ -5,7 +5,9 @@ import {
   GraduationCap,
   IdCard,
   LayoutDashboard,
+  Library,
   LogOut,
+  Radio,
   ReceiptText,
   UserRound,
   UsersRound,
@@ -14,12 +16,10 @@ import {
 import { useState, type ReactElement } from 'react';
 import { Link } from 'react-router';
 import type { User } from '@/api/types';
-import { hasRole, signOut } from '@/features/session/session';
+import { hasRole, isOrdinary, mayHost, signOut } from '@/features/session/session';
 import { ConfirmDialog } from '@/ui/ConfirmDialog';
 import { useT } from './strings';
 import { UserButton } from './UserButton';
-
-const ORDINARY = 1;
 
 const link = (to: string, Sign: LucideIcon, label: string): ReactElement => (
   <Menu.Item value={to} asChild>
@@ -46,8 +46,10 @@ export default function UserMenu({ user }: { user: User }): ReactElement {
               {link('/studyCentre', BookOpen, t('study'))}
               {link('/myOrder', ReceiptText, t('myOrders'))}
               <Menu.Separator />
-              {user.userType === ORDINARY &&
-                link('/networkTeacher', GraduationCap, t('becomeLecturer'))}
+              {/* On a phone, the header's tabs for these lie past its edge. */}
+              {mayHost(user) && link('/myLiveRoomList', Radio, t('myRooms'))}
+              {mayHost(user) && link('/classRack', Library, t('myCourses'))}
+              {isOrdinary(user) && link('/networkTeacher', GraduationCap, t('becomeLecturer'))}
               {user.lecturer
                 ? link(`/account?n=${user.lecturer.lecturerUserNo}`, IdCard, t('ownPage'))
                 : link('/studio', UsersRound, t('studios'))}

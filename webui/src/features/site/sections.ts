@@ -1,10 +1,12 @@
+import type { User } from '@/api/types';
+import { isOrdinary, mayHost } from '@/features/session/session';
 import type { Label } from './strings';
 
 interface Place {
   label: Label;
   /** The first is the link. The others are pages that count as this place. */
   paths: readonly [string, ...string[]];
-  hostsOnly?: boolean;
+  shownTo?: (user: User | null) => boolean;
 }
 
 export const LEARNING: Place[] = [
@@ -44,10 +46,10 @@ export const TEACHING: Place[] = [
       '/createOrdinaryRoom',
       '/createPseudoRoom',
     ],
-    hostsOnly: true,
+    shownTo: mayHost,
   },
-  { label: 'goLive', paths: ['/liveBroadcast', '/liveEntrance'], hostsOnly: true },
-  { label: 'videos', paths: ['/myVideo'], hostsOnly: true },
+  { label: 'goLive', paths: ['/liveBroadcast', '/liveEntrance'], shownTo: mayHost },
+  { label: 'videos', paths: ['/myVideo'], shownTo: mayHost },
   { label: 'albums', paths: ['/myImgList'] },
   { label: 'staffed', paths: ['/manageRoom'] },
   { label: 'inspect', paths: ['/inspectRoom'] },
@@ -75,7 +77,7 @@ const PERSONAL: Place[] = [
 ];
 
 const JOINING: Place[] = [
-  { label: 'applyTeacher', paths: ['/networkTeacher'] },
+  { label: 'applyTeacher', paths: ['/networkTeacher'], shownTo: isOrdinary },
   { label: 'applyBusiness', paths: ['/businessAccount'] },
   { label: 'applyStudio', paths: ['/apply_studio'] },
   { label: 'myStudio', paths: ['/myStudio', '/addLecture'] },
