@@ -1,4 +1,4 @@
-import { Text, chakra } from '@chakra-ui/react';
+import { Box, Text, chakra } from '@chakra-ui/react';
 import { useMutation } from '@tanstack/react-query';
 import { Ban, Eye, EyeOff, Pencil, Trash2, Users } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
@@ -29,6 +29,10 @@ import { useT } from './strings';
 type Open =
   | { dialog: 'form'; activity?: ActivityView }
   | { dialog: 'participants' | 'takeDown'; activity: Activity };
+
+const phaseOf = ({ phase, hiddenFor }: Activity): ReactElement => (
+  <PhaseBadge phase={phase} size="sm" title={hiddenFor ?? undefined} />
+);
 
 export default function ActivitiesView(): ReactElement {
   const [t, kit, word] = [useT(), useKitT(), useActivityT()];
@@ -84,6 +88,9 @@ export default function ActivitiesView(): ReactElement {
           <Text color="fg.muted" textStyle="xs">
             {activity.venue}
           </Text>
+          <Box hideFrom="md" mt="1">
+            {phaseOf(activity)}
+          </Box>
         </>
       ),
     },
@@ -95,12 +102,7 @@ export default function ActivitiesView(): ReactElement {
       wide: true,
       cell: ({ taken, places }) => `${taken} / ${places}`,
     },
-    {
-      title: t('state'),
-      cell: ({ phase, hiddenFor }) => (
-        <PhaseBadge phase={phase} size="sm" title={hiddenFor ?? undefined} />
-      ),
-    },
+    { title: t('state'), wide: true, cell: phaseOf },
     {
       title: kit('actions'),
       end: true,
