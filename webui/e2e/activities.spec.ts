@@ -38,7 +38,7 @@ test('an activity is published, filled through a voucher link, and taken down', 
   await page.getByLabel('姓名').fill('李小星');
   await expect(page.getByLabel('手机号')).toHaveValue(first.mobile);
   await button(page, '确认报名').click();
-  await expect(page.getByText('你已报名')).toBeVisible();
+  await expect(page.getByText('您已报名')).toBeVisible();
   const [event] = await Promise.all([
     page.waitForEvent('download'),
     button(page, '加入日历').click(),

@@ -65,7 +65,7 @@ test('a host writes on slides, a late joiner sees it and takes the pen on a phon
   await expect(marks(pupil)).toHaveCount(0);
   await say(pupil, '我来做');
   await actOn(host, '我来做', '把画笔交给 TA');
-  await expect(pupil.getByText('老师把画笔交给了你')).toBeVisible();
+  await expect(pupil.getByText('老师把画笔交给了您')).toBeVisible();
   const screen = await pupil.context().newCDPSession(pupil);
   for (const [type, touchPoints] of [
     ['touchStart', [await spot(pupil, 0.2, 0.4)]],

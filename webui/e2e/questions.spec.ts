@@ -12,14 +12,14 @@ test('questions are asked, voted up, answered and taken down, and the class appl
   const viewer = await visit(server.viewers[0], `${path}&sub=questions`);
   const texts = ['<b>第一问</b>', '第二问', '问错了'];
   for (const text of texts) {
-    await viewer.getByLabel('你的问题').fill(text);
-    await viewer.getByLabel('你的问题').press('Enter');
-    await expect(viewer.getByLabel('你的问题')).toHaveValue('');
+    await viewer.getByLabel('您的问题').fill(text);
+    await viewer.getByLabel('您的问题').press('Enter');
+    await expect(viewer.getByLabel('您的问题')).toHaveValue('');
   }
-  await viewer.getByLabel('你的问题').fill('第四问');
+  await viewer.getByLabel('您的问题').fill('第四问');
   await button(viewer, '提问').click();
   await expect(viewer.getByRole('alert')).toContainText('已有 3 个问题');
-  await expect(viewer.getByLabel('你的问题')).toHaveValue('第四问');
+  await expect(viewer.getByLabel('您的问题')).toHaveValue('第四问');
 
   const host = await visit(server.lecturer, path);
   await expect(host.getByRole('tab', { name: '问答' })).toContainText('3');

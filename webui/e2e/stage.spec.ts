@@ -46,7 +46,7 @@ test('a hand goes up, and its owner is invited, silenced and sent back', async (
     await expect(host.getByRole('tab', { name: '连麦' })).toContainText('1');
     await openPanel(host, 'guests');
     await button(host, `邀请上台：${nickname}`).click();
-    await expect(guest.getByRole('alertdialog')).toContainText('老师邀请你上台');
+    await expect(guest.getByRole('alertdialog')).toContainText('老师邀请您上台');
     expect(await openDevices(guest)).toEqual([]);
     await button(guest, '只开麦克风').click();
   });
@@ -80,7 +80,7 @@ test('a hand goes up, and its owner is invited, silenced and sent back', async (
 
   await test.step('silenced, then sent back from the list of people', async () => {
     await button(host, `静音：${nickname}`).click();
-    await expect(guest.getByText('老师已将你静音')).toBeVisible();
+    await expect(guest.getByText('老师已将您静音')).toBeVisible();
     await expect(seen.getByRole('img', { name: '已被静音' })).toBeVisible();
     await openPanel(host, 'people');
     await button(host, `管理 ${nickname}`).click();

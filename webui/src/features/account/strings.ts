@@ -50,10 +50,10 @@ export const { useT } = defineStrings('account', {
   address: ['网络地址', 'Address'],
   askedAt: ['时间', 'Time'],
   scanWarning: [
-    '只确认你面前屏幕上的二维码。别人发来的二维码或链接，请拒绝。',
+    '只确认您面前屏幕上的二维码。别人发来的二维码或链接，请拒绝。',
     'Confirm only a code on a screen in front of you. Refuse one that somebody sent you.',
   ],
-  farAway: ['该设备与你的手机不在同一个网络。', 'That device is not on the network of your phone.'],
+  farAway: ['该设备与您的手机不在同一个网络。', 'That device is not on the network of your phone.'],
   approve: ['确认登录', 'Confirm'],
   refuse: ['拒绝', 'Refuse'],
   approved: ['已确认，请回到那台设备继续', 'Confirmed. Go on at the other device.'],

@@ -7,11 +7,11 @@ export const { t, useT } = defineStrings('apply', {
   lecturerTitle: ['申请成为讲师', 'Become a lecturer'],
   businessTitle: ['申请企业账号', 'Apply for a business account'],
   studioTitle: ['申请工作室', 'Apply for a studio'],
-  lecturerLead: ['把你的课堂带给更多学生。', 'Bring your classes to more learners.'],
+  lecturerLead: ['把您的课堂带给更多学生。', 'Bring your classes to more learners.'],
   businessLead: ['以学校或企业的身份入驻。', 'Join as a school or a company.'],
   studioLead: ['和其他讲师组成团队，一起授课。', 'Teach as a team with other lecturers.'],
 
-  gains: ['通过后你可以', 'Once approved, you can'],
+  gains: ['通过后您可以', 'Once approved, you can'],
   gainCourses: ['发布免费或付费课程', 'Publish free or paid courses'],
   gainRooms: ['开设直播间，录制回放', 'Hold live classes and record them'],
   gainPage: ['拥有可被关注的讲师主页', 'Have a page that learners follow'],
@@ -25,7 +25,7 @@ export const { t, useT } = defineStrings('apply', {
     'It takes up to five working days. The result comes as a notice in your personal centre.',
   ],
   privacy: [
-    '证件与联系方式只有你本人和审核人员可以看到。',
+    '证件与联系方式只有您本人和审核人员可以看到。',
     'Only you and the reviewers see your documents and contact details.',
   ],
 
@@ -96,12 +96,12 @@ export const { t, useT } = defineStrings('apply', {
   submittedAt: ['提交时间', 'Submitted'],
   reviewedAt: ['审核时间', 'Reviewed'],
 
-  already_lecturer: ['你已经是讲师', 'You are a lecturer'],
-  already_business: ['你已经是企业账号', 'Yours is a business account'],
-  in_studio: ['你已在一个工作室中', 'You are in a studio'],
+  already_lecturer: ['您已经是讲师', 'You are a lecturer'],
+  already_business: ['您已经是企业账号', 'Yours is a business account'],
+  in_studio: ['您已在一个工作室中', 'You are in a studio'],
   not_qualified: ['先成为讲师或企业账号', 'Become a lecturer or a business first'],
   already_lecturerHint: [
-    '发布第一门课程，或完善你的主页。',
+    '发布第一门课程，或完善您的主页。',
     'Publish a course, or fill in your page.',
   ],
   already_businessHint: [

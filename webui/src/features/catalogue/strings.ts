@@ -3,7 +3,7 @@ import { defineStrings } from '@/i18n/defineStrings';
 export const { t, useT } = defineStrings('catalogue', {
   title: ['学习专区', 'Courses'],
   lead: [
-    '找到适合你的课程，随时开始学习。',
+    '找到适合您的课程，随时开始学习。',
     'Find a course that suits you, and start when you like.',
   ],
   search: ['搜索课程或讲师', 'Search courses or lecturers'],

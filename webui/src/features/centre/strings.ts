@@ -18,7 +18,7 @@ export const { t, useT } = defineStrings('centre', {
   readAll: ['全部标为已读', 'Mark all as read'],
   noNotices: ['还没有消息', 'No notices yet'],
   noNoticesHint: [
-    '关注的讲师开播、作业批改和审核结果，都会在这里通知你。',
+    '关注的讲师开播、作业批改和审核结果，都会在这里通知您。',
     'You are told here when a lecturer goes live, homework is marked or a review is done.',
   ],
   comingActivities: ['即将参加的活动', 'Your next activities'],
@@ -26,7 +26,7 @@ export const { t, useT } = defineStrings('centre', {
   findActivities: ['看看科普活动', 'Browse activities'],
   followedClasses: ['关注的讲师', 'Lecturers you follow'],
   myFollow: ['我的关注', 'Following'],
-  followLead: ['他们开播时，你会收到通知。', 'You are told when they go live.'],
+  followLead: ['他们开播时，您会收到通知。', 'You are told when they go live.'],
   noFollows: ['还没有关注讲师', 'You follow nobody yet'],
   noFollowsHint: [
     '在课程页或讲师主页点击“关注”。',
@@ -62,7 +62,7 @@ export const { t, useT } = defineStrings('centre', {
   ],
   noFiles: ['还没有文件', 'No files yet'],
   noFilesHint: [
-    '把笔记和作品存在这里，只有你自己能看到。每个文件不超过 100 MB。',
+    '把笔记和作品存在这里，只有您自己能看到。每个文件不超过 100 MB。',
     'Keep notes and projects here, where only you see them. A file may have 100 MB.',
   ],
   noMatch: ['没有符合条件的文件', 'No file matches'],
@@ -76,7 +76,7 @@ export const { t, useT } = defineStrings('centre', {
   deleteText: ['删除后无法恢复。', 'This cannot be undone.'],
   deleted: ['删除成功！', 'Deleted'],
   course: ['课程', 'Course'],
-  noCourses: ['你还没有加入课程', 'You have no courses yet'],
+  noCourses: ['您还没有加入课程', 'You have no courses yet'],
   noCoursesHint: [
     '加入课程后，它的课件会出现在这里。',
     'The courseware of your courses appears here.',

@@ -46,7 +46,7 @@ export const { t, useT } = defineStrings('register', {
   agree: ['同意', 'Accept'],
   close: ['关闭', 'Close'],
   defaultAgreement: [
-    '一、账号仅供本人使用，请妥善保管密码和验证码。\n\n二、本站保存你的手机号、登录的设备和网络地址，以及在课堂中的发言、签到和出勤记录，教师和管理员可按各自的权限查看。课堂可能被录制，连麦时的声音和画面也在其中。\n\n三、请勿发布违法、侵权或伤害他人的内容，未经允许请勿传播课程内容。违反者可能被禁言、移出课堂或停用账号。\n\n四、未成年人请在监护人同意后注册。如需更正信息或注销账号，请联系学校管理员。',
+    '一、账号仅供本人使用，请妥善保管密码和验证码。\n\n二、本站保存您的手机号、登录的设备和网络地址，以及在课堂中的发言、签到和出勤记录，教师和管理员可按各自的权限查看。课堂可能被录制，连麦时的声音和画面也在其中。\n\n三、请勿发布违法、侵权或伤害他人的内容，未经允许请勿传播课程内容。违反者可能被禁言、移出课堂或停用账号。\n\n四、未成年人请在监护人同意后注册。如需更正信息或注销账号，请联系学校管理员。',
     '1. Your account is for you alone. Keep your password and codes to yourself.\n\n2. This site keeps your mobile number, the devices and addresses that you sign in from, and your messages, sign-ins and attendance in class. Teachers and administrators see what their roles allow. A class may be recorded, with your voice and picture if you go on stage.\n\n3. Post nothing that is unlawful, that infringes rights or that hurts others, and do not pass on lessons without leave. If you do, you may be muted, put out of class or have your account disabled.\n\n4. A minor needs a guardian’s consent to register. To correct your details or close your account, ask the school’s administrator.',
   ],
 

@@ -18,9 +18,9 @@ export const { useT } = defineStrings('studio', {
   invitedOn: ['{{date}} 邀请', 'Invited {{date}}'],
 
   myStudio: ['我的工作室', 'My studio'],
-  notInOne: ['你还没有加入工作室', 'You are not in a studio'],
+  notInOne: ['您还没有加入工作室', 'You are not in a studio'],
   notInOneHint: [
-    '申请创建一个，或请工作室负责人邀请你。',
+    '申请创建一个，或请工作室负责人邀请您。',
     'Found one, or ask an owner to invite you.',
   ],
   invitations: ['收到的邀请', 'Invitations'],

@@ -2,7 +2,7 @@ import { defineStrings } from '@/i18n/defineStrings';
 
 export const { useT } = defineStrings('study', {
   centre: ['学习中心', 'Study centre'],
-  centreLead: ['你的课程和进度，换台设备也能接着学。', 'Your courses and progress, on any device.'],
+  centreLead: ['您的课程和进度，换台设备也能接着学。', 'Your courses and progress, on any device.'],
   study: ['课程学习', 'Study'],
   studyLead: ['选一门课，从上次停下的地方继续。', 'Pick a course and go on where you left off.'],
   myCourses: ['我的课程', 'My courses'],
@@ -14,7 +14,7 @@ export const { useT } = defineStrings('study', {
   all: ['全部', 'All'],
   studying: ['学习中', 'In progress'],
   finished: ['已学完', 'Finished'],
-  offShelf: ['已下架，你仍可学习', 'Off the shelf, and still yours'],
+  offShelf: ['已下架，您仍可学习', 'Off the shelf, and still yours'],
   noCourses: ['这里还没有课程', 'There are no courses here yet'],
   noCoursesHint: ['加入或购买的课程会出现在这里。', 'Courses that you join or buy appear here.'],
   browse: ['去选课', 'Browse courses'],
@@ -51,7 +51,7 @@ export const { useT } = defineStrings('study', {
   wholeCourse: ['整门课程', 'The whole course'],
 
   homeworkTitle: ['作业列表', 'Homework'],
-  homeworkLead: ['你所有课程的作业。', 'The homework of all your courses.'],
+  homeworkLead: ['您所有课程的作业。', 'The homework of all your courses.'],
   todo: ['待提交', 'To do'],
   handed: ['待批改', 'Handed in'],
   marked: ['已批改', 'Marked'],
@@ -61,7 +61,7 @@ export const { useT } = defineStrings('study', {
   due: ['截止', 'Due'],
   setAt: ['布置于', 'Set'],
   noHomework: ['这里没有作业', 'There is no homework here'],
-  noHomeworkHint: ['老师布置新作业时，你会收到通知。', 'You are told when new homework is set.'],
+  noHomeworkHint: ['老师布置新作业时，您会收到通知。', 'You are told when new homework is set.'],
   handIn: ['提交作业', 'Hand in'],
   changeWork: ['修改作答', 'Change my work'],
   myWork: ['我的作答', 'My work'],
@@ -76,7 +76,7 @@ export const { useT } = defineStrings('study', {
   roomWork: ['直播课上的测验和作业', 'Quizzes and homework of the live lessons'],
 
   questionsTitle: ['课程问答', 'Course questions'],
-  questionsLead: ['你所有课程里的提问和老师的回答。', 'Questions and answers in all your courses.'],
+  questionsLead: ['您所有课程里的提问和老师的回答。', 'Questions and answers in all your courses.'],
   mine: ['我的提问', 'Mine'],
   unanswered: ['待回答', 'Unanswered'],
   searchQuestions: ['搜索问答', 'Search questions'],
@@ -89,7 +89,7 @@ export const { useT } = defineStrings('study', {
   ask: ['提问', 'Ask'],
   askTitle: ['向老师提问', 'Ask the lecturer'],
   question: ['问题', 'Question'],
-  asked: ['问题已提交，回答后会通知你', 'Asked. You will be told of the answer.'],
+  asked: ['问题已提交，回答后会通知您', 'Asked. You will be told of the answer.'],
   lecturerAnswer: ['老师的回答', 'The lecturer’s answer'],
   answer: ['回答', 'Answer'],
   changeAnswer: ['修改回答', 'Change the answer'],

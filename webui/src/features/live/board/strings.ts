@@ -41,7 +41,7 @@ export const { t, useT } = defineStrings('liveBoard', {
   takePen: ['收回画笔', 'Take the pen back'],
   returnPen: ['交还画笔', 'Hand the pen back'],
   hasPen: ['{{name}} 正在使用画笔', '{{name}} has the pen'],
-  youHavePen: ['老师把画笔交给了你', 'You have the pen'],
+  youHavePen: ['老师把画笔交给了您', 'You have the pen'],
   fullScreen: ['全屏', 'Full screen'],
   leaveFullScreen: ['退出全屏', 'Leave full screen'],
   unloaded: ['白板加载失败', 'The board could not be loaded'],

@@ -27,7 +27,7 @@ export const { t, useT } = defineStrings('questions', {
   actions: ['管理 {{name}}', 'Manage {{name}}'],
   withdrawTitle: ['撤回这个问题？', 'Withdraw this question?'],
   removeTitle: ['删除这个问题？', 'Remove this question?'],
-  question: ['你的问题', 'Your question'],
+  question: ['您的问题', 'Your question'],
   write: ['向老师提问…', 'Ask the teacher…'],
   ask: ['提问', 'Ask'],
   asked: ['问题已提交', 'Your question is in the queue'],

@@ -17,7 +17,7 @@ export const { useT } = defineStrings('adminSms', {
   bySms: ['不显示', 'Not shown'],
   withheld: ['无权查看', 'Withheld'],
   withheldWhy: [
-    '该账号的级别或权限高于你。',
+    '该账号的级别或权限高于您。',
     'This account has a higher rank than yours, or a permission that you lack.',
   ],
   register: ['注册', 'Registering'],
