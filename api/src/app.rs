@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use lectern_broker::Broker;
 use lectern_rooms::{Actor, Refusal, RoomChanges, RoomInfo, RoomNo, RoomView};
-use lectern_storage::{Store, StoreError};
+use lectern_storage::{Store, StoreError, Vault};
 
 use crate::accounts::Codes;
 use crate::accounts::{Captchas, Scans, WeChatVisits};
@@ -19,6 +19,7 @@ pub struct Services {
     pub settings: Settings,
     pub store: Store,
     pub broker: Broker,
+    pub peers: crate::cluster::Peers,
     pub video: Video,
     pub library: Library,
     pub school: crate::school::School,
@@ -39,6 +40,11 @@ pub struct Services {
 }
 
 impl Services {
+    /// Where a cluster keeps what a single server has in its data folder.
+    pub fn shared_vault(&self) -> Option<&Vault> {
+        self.files.vault.as_ref().filter(|_| self.broker.is_clustered())
+    }
+
     pub async fn create_room(
         &self,
         lecturer: &Actor,

@@ -66,8 +66,19 @@ pub struct DemoAccount {
     pub user_no: UserNo,
 }
 
-pub async fn prepare(app: &App) -> anyhow::Result<Demo> {
+/// In a cluster the first node makes it, and only that one knows the logins.
+pub async fn prepare(app: &App) -> anyhow::Result<Option<Demo>> {
     let earlier = std::fs::read(app.settings.data.path(DEMO_LOGINS)).ok();
+    if earlier.is_none() && app.broker.is_clustered() {
+        let made = app.store.account_named(PEOPLE[0].1).await?.is_some();
+        if made || !app.broker.is_on_duty() {
+            return Ok(None);
+        }
+    }
+    make(app, earlier).await.map(Some)
+}
+
+async fn make(app: &App, earlier: Option<Vec<u8>>) -> anyhow::Result<Demo> {
     let mut demo =
         earlier.and_then(|file| serde_json::from_slice(&file).ok()).unwrap_or_else(|| Demo {
             password: random_password(8),

@@ -13,6 +13,7 @@ mod cases;
 mod claim;
 mod cli;
 mod client;
+mod cluster;
 mod data_folder;
 mod demo;
 mod doctor;

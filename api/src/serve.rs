@@ -6,6 +6,7 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
 
 use lectern_broker::{Broker, keep_running};
+use lectern_storage::Sharing;
 
 use crate::accounts::Codes;
 use crate::app::Services;
@@ -13,7 +14,7 @@ use crate::demo::{self, Demo};
 use crate::library::Library;
 use crate::listeners::Listeners;
 use crate::settings::{Settings, Tls};
-use crate::sign_in::ADMIN;
+use crate::sign_in::{ADMIN, Attempts};
 use crate::video::Video;
 use crate::{listeners, stopping};
 
@@ -30,25 +31,29 @@ pub async fn serve(settings: Settings) -> anyhow::Result<()> {
     let listeners = Listeners::bind(&settings)?;
     let [http_address, mqtt_address, rtmp_address] = listeners.addresses()?;
 
-    let mut claim = crate::claim::of(settings.database_url.as_deref()).await?;
+    let sharing = if settings.cluster.is_some() { Sharing::Shared } else { Sharing::Alone };
+    let mut claim = crate::claim::take(settings.database_url.as_deref(), sharing).await?;
+    let (cluster, node_listener) = crate::cluster::prepare(&settings, &claim).await?.unzip();
+    let cluster_address = cluster.as_ref().map(|cluster| cluster.address);
     let store = settings.data.open_store(settings.database_url.as_deref()).await?;
     crate::moving::pair(&settings.data, &store).await?;
-    let broker = Broker::start(store.clone(), settings.chat).await?;
+    let broker = Broker::start(store.clone(), settings.chat, cluster).await?;
     let video = Video::start(&settings, &broker, &store).await?;
-    let library = Library::open(&settings, &store).await?;
     let codes = Codes::new(store.clone(), settings.outside.sms.clone());
-    let files = crate::files::Files::open(&settings, &store)?;
+    let files = crate::files::Files::open(&settings, &store, &broker)?;
+    let library = Library::open(&settings, &store, files.vault.clone()).await?;
     let app = Arc::new(Services {
+        peers: crate::cluster::Peers::new(&broker),
+        school: crate::school::School::new(&broker),
+        attempts: Attempts::new(Some(&broker)),
         settings,
         store,
         broker,
         video,
         library,
-        school: crate::school::School::new(),
         files,
         pages: Default::default(),
         backups: Default::default(),
-        attempts: Default::default(),
         codes,
         captchas: Default::default(),
         scans: Default::default(),
@@ -62,19 +67,22 @@ pub async fn serve(settings: Settings) -> anyhow::Result<()> {
     Library::start(&app);
     crate::files::Files::start(&app);
     crate::school::centre::start(&app);
-    crate::pages::tidy(&app).await;
+    crate::pages::start(&app).await;
     crate::admin::actions::start(&app);
     crate::backup::schedule::start(&app);
     crate::integrations::start(&app);
     keep_running("sampler", &app, crate::admin::dashboard::keep_sampling);
     keep_running("closer", &app, crate::school::orders::keep_closing);
     keep_running("refunds", &app, crate::school::refunds::keep_asking);
+    if let Some(listener) = node_listener {
+        crate::cluster::join(&app, listener).await?;
+    }
     if let Some(password) = app.ensure_admin().await? {
         say(&format!(
             "The user {ADMIN} has the password {password}\nNote it down: it is not shown again.\n"
         ));
     }
-    let demo = if app.settings.demo { Some(demo::prepare(&app).await?) } else { None };
+    let demo = if app.settings.demo { demo::prepare(&app).await? } else { None };
 
     let stop = stopping::signal()?;
     let accepting = listeners.serve(&app);
@@ -86,6 +94,7 @@ pub async fn serve(settings: Settings) -> anyhow::Result<()> {
         "mqtt": mqtt_address,
         "rtmp": rtmp_address,
         "rtc": app.video.address(),
+        "cluster": cluster_address,
     });
     app.settings.data.write(LISTENING, &listening.to_string())?;
     say(&banner(&app.settings, &urls, demo.as_ref())?);

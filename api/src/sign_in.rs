@@ -3,16 +3,18 @@
 use std::net::IpAddr;
 
 use anyhow::{anyhow, ensure};
-use lectern_broker::{Passwords, Places, Turn, Turns, is_first_password, now, random_password};
+use lectern_broker::{
+    Broker, Passwords, Places, SharedLimiter, Turn, Turns, is_first_password, now, random_password,
+};
 use lectern_rooms::{Rate, Refusal, Time, UserNo};
-use lectern_storage::{Account, IssuedLogin, NewAccount};
+use lectern_storage::{Account, IssuedLogin, NewAccount, StoreError};
+use serde::Serialize;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::accounts::{Device, rules};
 use crate::app::Services;
 use crate::error::ApiError;
 use crate::extract::Address;
-use crate::limiter::Limiter;
 
 const FOR_ONE_ACCOUNT: Rate = Rate { burst: 10.0, per_second: 1.0 / 30.0 };
 /// Every pupil of a large school may mistype in the same minute.
@@ -26,7 +28,7 @@ pub const PASSWORD_BYTES: usize = 256;
 pub const ADMIN: &str = "admin";
 
 /// A name that nobody has runs out of guesses too, or the limit would tell which names exist.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash, Serialize)]
 pub enum Guessed {
     Account(UserNo),
     Name(String),
@@ -37,26 +39,24 @@ pub enum Guessed {
 
 /// Wrong passwords. A guess is counted before it is checked, so that many at once gain nothing.
 pub struct Attempts {
-    accounts: Limiter<Guessed>,
-    addresses: Limiter<IpAddr>,
+    accounts: SharedLimiter<Guessed>,
+    addresses: SharedLimiter<IpAddr>,
     passwords: Turns<IpAddr>,
     codes: Turns<IpAddr>,
 }
 
-impl Default for Attempts {
-    fn default() -> Self {
+impl Attempts {
+    pub fn new(broker: Option<&Broker>) -> Self {
         // One more than can hash, which meanwhile looks up its account.
         let at_work = Passwords::workers() + 1;
         Self {
-            accounts: Limiter::new(FOR_ONE_ACCOUNT),
-            addresses: Limiter::new(FROM_ONE_ADDRESS),
+            accounts: SharedLimiter::new("password-account", FOR_ONE_ACCOUNT, broker),
+            addresses: SharedLimiter::new("password-address", FROM_ONE_ADDRESS, broker),
             passwords: Turns::new(Places { at_work, in_a_line: WAITING, in_all_lines: WAITING }),
             codes: Turns::new(CODES),
         }
     }
-}
 
-impl Attempts {
     /// Held while a password is checked or hashed for somebody who is not the school's staff.
     pub async fn password_turn(&self, from: Address) -> Result<Turn<IpAddr>, Refusal> {
         self.passwords.take(from.network()).await
@@ -67,15 +67,18 @@ impl Attempts {
         self.codes.take(from.network()).await
     }
 
-    fn take(&self, guessed: &Guessed, from: Address, now: Time) -> Result<(), Refusal> {
-        self.addresses.take(from.network(), now)?;
-        let taken = self.accounts.take(guessed.clone(), now);
-        taken.inspect_err(|_| self.addresses.give_back(&from.network(), now))
+    async fn take(&self, guessed: &Guessed, from: Address, now: Time) -> Result<(), Refusal> {
+        self.addresses.take(from.network(), now).await?;
+        let taken = self.accounts.take(guessed.clone(), now).await;
+        if taken.is_err() {
+            self.addresses.give_back(&from.network(), now).await;
+        }
+        taken
     }
 
-    fn give_back(&self, guessed: &Guessed, from: Address, now: Time) {
-        self.accounts.give_back(guessed, now);
-        self.addresses.give_back(&from.network(), now);
+    async fn give_back(&self, guessed: &Guessed, from: Address, now: Time) {
+        self.accounts.give_back(guessed, now).await;
+        self.addresses.give_back(&from.network(), now).await;
     }
 }
 
@@ -137,13 +140,13 @@ impl Services {
             _ => guessed,
         };
         turn.may_be_a_guess();
-        self.attempts.take(&guessed, from, now())?;
+        self.attempts.take(&guessed, from, now()).await?;
         let proven = self.verify(account, password).await;
         if matches!(proven, Ok(Some(_))) {
             turn.was_right();
         }
         if !matches!(proven, Ok(None)) {
-            self.attempts.give_back(&guessed, from, now());
+            self.attempts.give_back(&guessed, from, now()).await;
         }
         proven
     }
@@ -190,8 +193,11 @@ impl Services {
             admin: true,
             ..NewAccount::default()
         };
-        self.store.create_account(&admin, now()).await?;
-        Ok(given.is_none().then_some(password))
+        match self.store.create_account(&admin, now()).await {
+            // Another node was quicker.
+            Err(StoreError::Conflict) => Ok(None),
+            created => Ok(created.map(|_| given.is_none().then_some(password))?),
+        }
     }
 
     pub async fn hash_in_turn(&self, password: String, from: Address) -> Result<String, Refusal> {
@@ -211,22 +217,24 @@ mod tests {
 
     use super::*;
 
-    #[test]
-    fn only_failures_count_against_a_schools_address() {
-        let (attempts, now) = (Attempts::default(), Time(1_800_000_000_000));
+    #[tokio::test]
+    async fn only_failures_count_against_a_schools_address() {
+        let (attempts, now) = (Attempts::new(None), Time(1_800_000_000_000));
         let [school, home] = [1, 2].map(|host| Address([192, 0, 2, host].into()));
-        let pupil = |no| Guessed::Account(UserNo(no));
+        let guess =
+            async |no, from, at| attempts.take(&Guessed::Account(UserNo(no)), from, at).await;
         for no in 0..20_000 {
-            attempts.take(&pupil(no), school, now).unwrap();
-            attempts.give_back(&pupil(no), school, now);
+            guess(no, school, now).await.unwrap();
+            attempts.give_back(&Guessed::Account(UserNo(no)), school, now).await;
         }
-        let mistyped = (0..20_000).filter(|no| attempts.take(&pupil(*no), school, now).is_ok());
-        assert_eq!(mistyped.count(), 5_000);
-        attempts.take(&pupil(0), school, now + Duration::from_secs(1)).unwrap();
-
-        let guesses = (0..20_000).filter(|_| attempts.take(&pupil(-1), home, now).is_ok());
-        assert_eq!(guesses.count(), 10);
-        attempts.take(&pupil(1), home, now).unwrap();
-        attempts.take(&pupil(-1), home, now + Duration::from_secs(30)).unwrap();
+        let (mut mistyped, mut guesses) = (0, 0);
+        for no in 0..20_000 {
+            mistyped += i32::from(guess(no, school, now).await.is_ok());
+            guesses += i32::from(guess(-1, home, now).await.is_ok());
+        }
+        assert_eq!((mistyped, guesses), (5_000, 10));
+        guess(0, school, now + Duration::from_secs(1)).await.unwrap();
+        guess(1, home, now).await.unwrap();
+        guess(-1, home, now + Duration::from_secs(30)).await.unwrap();
     }
 }

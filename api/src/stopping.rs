@@ -58,7 +58,11 @@ pub async fn finish(app: &App, mut accepting: JoinSet<()>) -> anyhow::Result<()>
     let video = video.await;
     let rooms = timeout(ROOMS_WITHIN, app.broker.finish_commands()).await;
     _ = timeout(FAREWELLS_WITHIN, app.broker.send_everyone_off()).await;
-    let database = timeout(DATABASE_WITHIN, app.store.close()).await;
+    let database = timeout(DATABASE_WITHIN, async {
+        app.broker.leave_cluster().await;
+        app.store.close().await
+    });
+    let database = database.await;
 
     let steps =
         [("recordings", video.is_ok()), ("rooms", rooms.is_ok()), ("database", database.is_ok())];

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use lectern_rooms::{Access, Actor, BoardPage, BoardStep, Refusal, RoomNo};
 
+use crate::cluster::Query;
 use crate::{Broker, now};
 
 impl Broker {
@@ -14,6 +15,9 @@ impl Broker {
         actor: &Actor,
         page: Option<BoardPage>,
     ) -> Result<Vec<Arc<BoardStep>>, Refusal> {
+        if let Some(steps) = self.elsewhere(no, || Query::BoardSteps(actor.clone(), page)).await? {
+            return Ok(steps);
+        }
         let actor = actor.clone();
         self.ask(no, move |room| {
             room.authorize(&actor, Access::Watch, now())?;

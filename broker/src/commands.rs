@@ -4,16 +4,17 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use lectern_rooms::{Bucket, Command, Refusal, RoomNo, Seq};
+use serde::{Deserialize, Serialize};
 
 use crate::message::ClientMessage;
 use crate::peer::Peer;
-use crate::room::{Asker, CatchUp, Fingerprint, Job, Join, Origin, Passing, Reply, Request};
+use crate::room::{CatchUp, Join, Request};
 use crate::{Broker, now};
 
 const ROOMS_PER_CONNECTION: usize = 32;
 
 /// How a `join` asks to go on.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Position {
     pub since: Option<Seq>,
     pub epoch: Option<String>,
@@ -39,22 +40,11 @@ impl Broker {
                 Ok(())
             }
             Command::Leave => self.leave(peer, no, Some(id)).await,
-            command if !command.is_durable() => {
-                let asker = Asker { peer: peer.clone(), id, room: no };
-                let passing = |done| Box::new(Passing { asker, command, done });
-                self.request(no, |done| Request::Passing(passing(done))).await
+            command if wait || !command.is_durable() => {
+                self.request(no, |done| Request::command(peer, id, no, command, Some(done))).await
             }
             command => {
-                let fingerprint = Fingerprint::of(peer.actor.user_no, &id, &command);
-                let job = |done: Option<Reply<()>>| {
-                    let asker = Asker { peer: peer.clone(), id, room: no };
-                    let origin = Origin::Live { asker, fingerprint, done };
-                    Request::Command(Box::new(Job { command, origin }))
-                };
-                if wait {
-                    return self.request(no, |done| job(Some(done))).await;
-                }
-                self.send(no, job(None)).await;
+                self.send(no, Request::command(peer, id, no, command, None)).await;
                 Ok(())
             }
         }

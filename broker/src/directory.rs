@@ -11,6 +11,7 @@ use parking_lot::Mutex;
 use tokio::sync::{RwLock, mpsc};
 
 use crate::Broker;
+use crate::cluster::spawn_relay;
 use crate::room::{self, Request};
 
 /// Senders wait when a room has this many requests waiting, and so stop reading their sockets.
@@ -51,6 +52,24 @@ impl Directory {
         (self.rooms.len(), online.sum())
     }
 
+    /// The rooms in memory, with the users in each.
+    pub fn crowds(&self) -> Vec<(RoomNo, usize)> {
+        let online = |entry: &Entry| entry.pulse.online.load(Ordering::Relaxed);
+        self.rooms.iter().map(|entry| (*entry.key(), online(&entry))).collect()
+    }
+
+    /// Those whose inboxes are full miss it.
+    pub fn tell_all(&self, request: impl Fn() -> Request) {
+        self.rooms.iter().for_each(|entry| _ = entry.inbox.try_send(request()));
+    }
+
+    pub async fn send_if_loaded(&self, no: RoomNo, request: Request) {
+        let inbox = self.rooms.get(&no).map(|entry| entry.inbox.clone());
+        if let Some(inbox) = inbox {
+            _ = inbox.send(request).await;
+        }
+    }
+
     /// A room closes its inbox only after its last write, so its successor loads all of it.
     pub fn forget_closed(&self, no: RoomNo) {
         self.rooms.remove_if(&no, |_, entry| entry.inbox.is_closed());
@@ -68,7 +87,7 @@ impl Directory {
                 biased;
                 alone = &mut emptied => break alone,
                 () = tokio::time::sleep(Duration::from_millis(100)) => {
-                    self.rooms.iter().for_each(|entry| _ = entry.inbox.try_send(Request::ShutDown));
+                    self.tell_all(|| Request::ShutDown);
                 }
             }
         };
@@ -103,12 +122,16 @@ impl Directory {
 
 impl Broker {
     /// Loads the room if it is not in memory. The request is answered even if there is no room.
+    /// In a cluster, what a connection asks goes to the room's relay.
     pub(crate) async fn send(&self, no: RoomNo, mut request: Request) {
-        let directory = &self.0.directory;
+        let from_socket = |_: &_| request.peer().is_some_and(|peer| peer.link.far().is_none());
+        let relays = self.0.cluster.as_ref().filter(from_socket).map(|cluster| &cluster.relays);
+        let directory = relays.unwrap_or(&self.0.directory);
         while !directory.is_shutting_down() {
             let running = directory.rooms.get(&no).map(|entry| entry.inbox.clone());
             let inbox = running.unwrap_or_else(|| {
-                directory.rooms.entry(no).or_insert_with(|| self.open(no)).inbox.clone()
+                let open = || self.open(no, relays.is_some());
+                directory.rooms.entry(no).or_insert_with(open).inbox.clone()
             });
             match inbox.send(request).await {
                 Ok(()) => return,
@@ -119,10 +142,13 @@ impl Broker {
         request.refuse(no, Refusal::Unavailable);
     }
 
-    fn open(&self, no: RoomNo) -> Entry {
+    fn open(&self, no: RoomNo, relay: bool) -> Entry {
         let (inbox, requests) = mpsc::channel(INBOX);
         let pulse = Arc::default();
-        room::spawn(self.clone(), no, requests, Arc::clone(&pulse));
+        match relay {
+            true => spawn_relay(self.clone(), no, requests),
+            false => room::spawn(self.clone(), no, requests, Arc::clone(&pulse)),
+        }
         Entry { inbox, pulse }
     }
 }

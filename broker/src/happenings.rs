@@ -4,15 +4,17 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use lectern_rooms::{Role, RoomNo, UserNo};
 use lectern_storage::LoginId;
+use serde::{Deserialize, Serialize};
 use tokio::sync::broadcast;
 
 use crate::Broker;
+use crate::cluster::News;
 
 const WAITING: usize = 4_096;
 const STRIPES: usize = 4_096;
 
 /// Something committed that changes a room's video, or a user's right to what they have open.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Happening {
     /// Kicked, blacklisted, or no longer a learner of the room's course.
     PutOut {
@@ -46,6 +48,10 @@ pub enum Happening {
     RoomDeleted {
         room: RoomNo,
     },
+    /// It no longer runs on this node.
+    RoomLeft {
+        room: RoomNo,
+    },
 }
 
 impl Happening {
@@ -56,7 +62,8 @@ impl Happening {
             | Self::PublishingEnded { room, .. }
             | Self::RoomChanged { room }
             | Self::BroadcastEnded { room }
-            | Self::RoomDeleted { room } => Some(room),
+            | Self::RoomDeleted { room }
+            | Self::RoomLeft { room } => Some(room),
             Self::SignedOut { .. } | Self::KeysVoided { .. } => None,
         }
     }
@@ -71,7 +78,8 @@ impl Happening {
             | Self::KeysVoided { user_no } => user_no.0,
             Self::RoomChanged { room }
             | Self::BroadcastEnded { room }
-            | Self::RoomDeleted { room } => room.0,
+            | Self::RoomDeleted { room }
+            | Self::RoomLeft { room } => room.0,
             Self::SignedOut { login } => login.0,
         }
     }
@@ -91,6 +99,10 @@ impl Default for Happenings {
 }
 
 impl Happenings {
+    pub fn doubt_all(&self) {
+        self.counts.iter().for_each(|count| _ = count.fetch_add(1, Ordering::SeqCst));
+    }
+
     fn count(&self, subject: i64) -> &AtomicU64 {
         &self.counts[subject.cast_unsigned() as usize % STRIPES]
     }
@@ -109,7 +121,17 @@ impl Broker {
         count(room.0) + count(user_no.0) + count(login.0)
     }
 
+    /// For a change that the room knows nothing of, such as its video being ready.
+    pub fn room_changed(&self, room: RoomNo) {
+        self.announce(Happening::RoomChanged { room });
+    }
+
     pub(crate) fn announce(&self, happening: Happening) {
+        self.announce_here(happening);
+        self.tell_others(News::Happened(happening));
+    }
+
+    pub(crate) fn announce_here(&self, happening: Happening) {
         self.0.happenings.count(happening.subject()).fetch_add(1, Ordering::SeqCst);
         _ = self.0.happenings.sender.send(happening);
     }

@@ -3,8 +3,10 @@
 //! Every transport ends in [`Broker`], which hands commands to the one task that owns the room.
 //! This crate knows nothing of HTTP routes or of video: it is given sockets that are already open.
 
+mod base64_field;
 mod board;
 mod clock;
+mod cluster;
 mod commands;
 mod directory;
 mod fanout;
@@ -13,6 +15,7 @@ pub mod fuzz;
 mod happenings;
 mod lab;
 mod leavers;
+mod limiter;
 mod link;
 mod lobby;
 mod message;
@@ -23,6 +26,7 @@ mod oversight;
 mod pages;
 mod passwords;
 mod peer;
+mod process;
 mod room;
 mod roster;
 mod shelf;
@@ -39,6 +43,8 @@ mod workers;
 use std::sync::Arc;
 
 pub use clock::{now, sure_now};
+pub use cluster::{ClusterSettings, NatsUrl, Node, NodeId, Report, Unfit};
+use cluster::{News, Query, WholeRoom};
 pub use happenings::Happening;
 pub use lab::{DeviceView, IssuedDevice, LatestValue};
 use lectern_rooms::{
@@ -46,6 +52,7 @@ use lectern_rooms::{
     UserNo,
 };
 use lectern_storage::{LoginId, Store, StoreError};
+pub use limiter::{Limiter, SharedLimiter};
 pub use link::Socket;
 pub use lobby::{Lobby, Seat, Unwelcome};
 pub use message::{ClientMessage, CloseReason, ServerMessage};
@@ -76,6 +83,7 @@ struct Shared {
     signer: Signer,
     passwords: Passwords,
     directory: directory::Directory,
+    cluster: Option<cluster::Cluster>,
     roster: roster::Roster,
     labs: lab::Labs,
     metrics: metrics::Metrics,
@@ -92,8 +100,13 @@ pub struct Done {
 }
 
 impl Broker {
-    pub async fn start(store: Store, limits: ChatLimits) -> Result<Self, StoreError> {
-        timekeeping::start(&store).await?;
+    /// A node of a cluster runs no room until [`Self::join_cluster`].
+    pub async fn start(
+        store: Store,
+        limits: ChatLimits,
+        cluster: Option<ClusterSettings>,
+    ) -> Result<Self, StoreError> {
+        timekeeping::start(&store, cluster.is_none()).await?;
         let per_second = MESSAGES_PER_SECOND.max(2.0 * limits.user.per_second);
         let broker = Self(Arc::new(Shared {
             limits,
@@ -102,6 +115,7 @@ impl Broker {
             signer: Signer::new(&store.signing_key().await?),
             passwords: Passwords::default(),
             directory: directory::Directory::default(),
+            cluster: cluster.map(cluster::Cluster::new),
             roster: roster::Roster::default(),
             labs: lab::Labs::default(),
             metrics: metrics::Metrics::default(),
@@ -130,6 +144,10 @@ impl Broker {
         actor: &Actor,
         command: Command,
     ) -> Result<Done, Refusal> {
+        let far = self.elsewhere::<(_, WholeRoom)>(no, || Query::command(actor, command.clone()));
+        if let Some((ack, room)) = far.await? {
+            return Ok(Done { ack, room: room.into() });
+        }
         let actor = actor.clone();
         self.request(no, |reply| {
             Request::Command(Box::new(Job { command, origin: Origin::Http { actor, reply } }))
@@ -144,6 +162,10 @@ impl Broker {
         actor: &Actor,
         access: Access,
     ) -> Result<(RoomView, Role), Refusal> {
+        let far = self.elsewhere::<(WholeRoom, _)>(no, || Query::Authorize(actor.clone(), access));
+        if let Some((room, role)) = far.await? {
+            return Ok((room.into(), role));
+        }
         let actor = actor.clone();
         self.ask(no, move |room| {
             let role = room.authorize(&actor, access, now())?;
@@ -158,6 +180,9 @@ impl Broker {
         actor: &Actor,
         access: Access,
     ) -> Result<Vec<JoinerView>, Refusal> {
+        if let Some(joiners) = self.elsewhere(no, || Query::Joiners(actor.clone(), access)).await? {
+            return Ok(joiners);
+        }
         let actor = actor.clone();
         self.ask(no, move |room| {
             room.authorize(&actor, access, now())?;
@@ -173,6 +198,10 @@ impl Broker {
         actor: &Actor,
         password: String,
     ) -> Result<(), Refusal> {
+        let far = self.elsewhere(no, || Query::CheckPassword(actor.clone(), password.clone()));
+        if let Some(()) = far.await? {
+            return Ok(());
+        }
         let asker = actor.clone();
         let attempt = self.ask(no, move |room| room.attempt_password(&asker, now()));
         let Some(password_hash) = attempt.await? else { return Ok(()) };
@@ -184,12 +213,19 @@ impl Broker {
 
     /// Returns once storage has every visit up to now.
     pub async fn store_visits(&self, no: RoomNo) -> Result<(), Refusal> {
-        self.request(no, Request::StoreVisits).await
+        match self.elsewhere(no, || Query::StoreVisits).await? {
+            Some(()) => Ok(()),
+            None => self.request(no, Request::StoreVisits).await,
+        }
     }
 
     /// How many users are in the room. It does not load the room to find out.
     pub fn online(&self, no: RoomNo) -> usize {
-        self.0.directory.online(no)
+        let listed = |node: &Report| node.rooms.iter().find(|room| room.0 == no).map(|room| room.1);
+        match self.owns(no) {
+            true => self.0.directory.online(no),
+            false => self.sum_of_others(|node| listed(node).unwrap_or(0) as u64) as usize,
+        }
     }
 
     /// Ends a login, and closes whatever it has open.
@@ -208,6 +244,7 @@ impl Broker {
 
     fn close_login(&self, user_no: UserNo, login: LoginId) {
         self.0.roster.close_login(user_no, login);
+        self.tell_others(News::LoginEnded(user_no, login));
         self.announce(Happening::SignedOut { login });
     }
 

@@ -1,13 +1,13 @@
 //! What an operator watches, in Prometheus's terms.
 
 use prometheus_client::encoding::text::encode;
-use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::counter::{ConstCounter, Counter};
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::{ConstGauge, Gauge};
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 
-use crate::Broker;
+use crate::{Broker, process};
 
 /// Clones count together.
 #[derive(Clone)]
@@ -20,6 +20,9 @@ pub(crate) struct Metrics {
     pub slow_viewers_dropped: Counter,
     pub commit_time: Histogram,
     pub commit_failures: Counter,
+    pub cluster_bytes: Counter,
+    pub mirrored_bytes: Counter,
+    pub events_from_storage: Counter,
 }
 
 impl Default for Metrics {
@@ -35,11 +38,19 @@ impl Default for Metrics {
             slow_viewers_dropped: Counter::default(),
             commit_time: seconds(),
             commit_failures: Counter::default(),
+            cluster_bytes: Counter::default(),
+            mirrored_bytes: Counter::default(),
+            events_from_storage: Counter::default(),
         }
     }
 }
 
 impl Broker {
+    /// HLS that came from another node.
+    pub fn count_mirrored(&self, bytes: u64) {
+        self.0.metrics.mirrored_bytes.inc_by(bytes);
+    }
+
     /// In the OpenMetrics text format.
     pub fn metrics(&self) -> String {
         let mut registry = Registry::default();
@@ -77,6 +88,17 @@ impl Broker {
             counted.commit_time,
         );
         ours.register("commit_failures", "Batches that were not stored", counted.commit_failures);
+        if self.is_clustered() {
+            let nodes = ConstGauge::new(self.nodes().len() as i64);
+            ours.register("cluster_nodes", "Nodes with a lease, as this one sees them", nodes);
+            ours.register("cluster_sent_bytes", "Sent to NATS for them", counted.cluster_bytes);
+            ours.register("cluster_hls_bytes", "Fetched from them", counted.mirrored_bytes);
+            ours.register(
+                "cluster_events_from_storage",
+                "Events that did not come through NATS, and were read from storage",
+                counted.events_from_storage,
+            );
+        }
 
         let mut text = String::new();
         encode(&mut text, &registry).expect("writing to a string cannot fail");
@@ -84,33 +106,18 @@ impl Broker {
     }
 }
 
-#[cfg(target_os = "linux")]
 fn register_process(registry: &mut Registry) {
-    use prometheus_client::metrics::counter::ConstCounter;
-    use rustix::time::{ClockId, clock_gettime};
-
-    let cpu = clock_gettime(ClockId::ProcessCPUTime);
-    let cpu = ConstCounter::new(cpu.tv_sec as f64 + cpu.tv_nsec as f64 / 1e9);
-    registry.register("process_cpu_seconds", "CPU time in user and kernel mode", cpu);
-
-    let statm = std::fs::read_to_string("/proc/self/statm").unwrap_or_default();
-    if let Some(pages) = statm.split(' ').nth(1).and_then(|pages| pages.parse::<i64>().ok()) {
-        let resident = ConstGauge::new(pages * rustix::param::page_size() as i64);
-        registry.register("process_resident_memory_bytes", "Resident memory", resident);
+    if let Some(seconds) = process::cpu_seconds() {
+        let cpu = ConstCounter::new(seconds);
+        registry.register("process_cpu_seconds", "CPU time in user and kernel mode", cpu);
     }
-
-    // Since Linux 6.2 the folder's size is the count, which then takes no descriptor to read.
-    let open = match std::fs::metadata("/proc/self/fd").map(|folder| folder.len()) {
-        Ok(count @ 1..) => Some(count as i64),
-        _ => std::fs::read_dir("/proc/self/fd").ok().map(|all| all.count() as i64 - 1),
-    };
-    if let Some(open) = open {
-        registry.register("process_open_fds", "Open file descriptors", ConstGauge::new(open));
-    }
-    if let Some(most) = rustix::process::getrlimit(rustix::process::Resource::Nofile).current {
-        registry.register("process_max_fds", "The limit on them", ConstGauge::new(most as i64));
+    for (name, help, figure) in [
+        ("process_resident_memory_bytes", "Resident memory", process::resident_bytes()),
+        ("process_open_fds", "Open file descriptors", process::open_files()),
+        ("process_max_fds", "The limit on them", process::most_files()),
+    ] {
+        if let Some(figure) = figure {
+            registry.register(name, help, ConstGauge::new(figure.cast_signed()));
+        }
     }
 }
-
-#[cfg(not(target_os = "linux"))]
-fn register_process(_: &mut Registry) {}

@@ -46,6 +46,7 @@ pub fn unavailable(error: StoreError) -> Refusal {
         Some(Outage::DiskFailed) => (1, "the database's disk failed"),
         Some(Outage::Locked) => (2, "the database is locked"),
         Some(Outage::Unreachable) => (3, "the database does not answer"),
+        None if matches!(error, StoreError::Fenced) => return Refusal::Unavailable,
         None => (4, "the database failed"),
     };
     if let Some(times) = LINES[line].due() {

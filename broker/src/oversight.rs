@@ -42,7 +42,7 @@ impl Intervention {
         (guest && !takes_part).then(|| {
             Box::new(Self {
                 actor: peer.actor.clone(),
-                address: peer.link.address(),
+                address: Some(peer.link.address()),
                 room: room.room_no,
                 command: command.clone(),
                 at: now(),
@@ -65,20 +65,28 @@ impl Broker {
 
     /// The users in all rooms, and the chat messages since the server started.
     pub fn activity(&self) -> (usize, u64) {
-        (self.0.directory.totals().1, self.0.metrics.messages.get())
+        let users = self.sum_of_others(|node| node.rooms.iter().map(|room| room.1 as u64).sum());
+        let messages = self.sum_of_others(|node| node.messages);
+        (self.0.directory.totals().1 + users as usize, self.0.metrics.messages.get() + messages)
     }
 
     /// The logins that have a connection to a room, and their rooms.
-    pub fn seated_logins(&self) -> HashMap<LoginId, Vec<RoomNo>> {
+    pub async fn seated_logins(&self) -> HashMap<LoginId, Vec<RoomNo>> {
         let mut seated = HashMap::<_, Vec<_>>::new();
-        self.0.roster.for_each(|peer| {
-            for room in peer.rooms.lock().iter() {
-                let rooms = seated.entry(peer.login).or_default();
-                if !rooms.contains(room) {
-                    rooms.push(*room);
-                }
+        for (login, room) in self.seats_elsewhere().await.into_iter().chain(self.seats_here()) {
+            let rooms = seated.entry(login).or_default();
+            if !rooms.contains(&room) {
+                rooms.push(room);
             }
-        });
+        }
         seated
+    }
+
+    pub(crate) fn seats_here(&self) -> Vec<(LoginId, RoomNo)> {
+        let mut seats = Vec::new();
+        self.0.roster.for_each(|peer| {
+            seats.extend(peer.rooms.lock().iter().map(|room| (peer.login, *room)));
+        });
+        seats
     }
 }

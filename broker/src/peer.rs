@@ -4,9 +4,11 @@ use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, Ordering};
 
 use bytes::Bytes;
 use lectern_rooms::{Actor, Lang, Refusal, RoomNo};
-use lectern_storage::{Login, LoginId};
+use lectern_storage::LoginId;
 use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
 
+use crate::cluster::{Json, Word};
 use crate::link::Link;
 use crate::message::{self, CloseReason, Direct};
 use crate::mqtt::{self, Topic};
@@ -14,7 +16,7 @@ use crate::websocket::frames;
 use crate::wire::{Format, Wire};
 
 /// Which of a room's streams a message belongs to. MQTT has a topic for each; the hub gets all.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Lane {
     Events = 1,
     Private = 2,
@@ -41,7 +43,7 @@ pub(crate) struct Peer {
 impl Peer {
     pub fn new(
         link: Link,
-        login: Login,
+        (login, actor): (LoginId, Actor),
         lang: Lang,
         wire: Wire,
         mqtt: Option<(RoomNo, Box<str>)>,
@@ -49,8 +51,8 @@ impl Peer {
         let lanes = AtomicU8::new(if mqtt.is_some() { 0 } else { u8::MAX });
         Self {
             link,
-            login: login.id,
-            actor: login.actor,
+            login,
+            actor,
             lang,
             wire,
             mqtt,
@@ -81,6 +83,21 @@ impl Peer {
         self.lanes.load(Ordering::Acquire) == 0
     }
 
+    pub fn lanes(&self) -> u8 {
+        self.lanes.load(Ordering::Acquire)
+    }
+
+    pub fn set_lanes(&self, lanes: u8) {
+        self.lanes.store(lanes, Ordering::Release);
+    }
+
+    /// Nothing, for a connection whose socket is here.
+    pub fn tell_relay(&self, word: Word) {
+        if let Some(far) = self.link.far() {
+            far.tell(word);
+        }
+    }
+
     pub fn set_hears(&self, lane: Lane, hears: bool) {
         match hears {
             true => self.lanes.fetch_or(lane as u8, Ordering::AcqRel),
@@ -94,7 +111,9 @@ impl Peer {
     }
 
     pub fn send(&self, lane: Lane, json: &str) {
-        if self.hears(lane) {
+        if let Some(far) = self.link.far() {
+            far.tell(Word::Say(lane, Json(json.into())));
+        } else if self.hears(lane) {
             self.send_frame(self.frame(lane, json));
         }
     }
@@ -106,6 +125,9 @@ impl Peer {
 
     /// Sends the one reply that a command is owed, or says why it cannot.
     pub fn reply(&self, id: &str, room: RoomNo, json: &str) {
+        if let Some(far) = self.link.far() {
+            return far.tell(Word::Reply(id.into(), Json(json.into())));
+        }
         if !self.hears(Lane::Private) {
             return;
         }
@@ -121,6 +143,9 @@ impl Peer {
     }
 
     pub fn refuse(&self, id: Option<&str>, room: Option<RoomNo>, refusal: &Refusal) {
+        if let Some((far, id)) = self.link.far().zip(id) {
+            return far.tell(Word::Refuse(id.into(), refusal.clone()));
+        }
         self.send(Lane::Private, &message::error(id, room, refusal, self.lang));
     }
 
@@ -143,6 +168,9 @@ impl Peer {
 
     /// Says why in the protocol's JSON and then in the transport's own terms.
     pub fn close_with(&self, reason: CloseReason, code: mqtt::Reason) {
+        if let Some(far) = self.link.far() {
+            return far.tell(Word::Close(reason, code));
+        }
         let mut said = Vec::new();
         if self.hears(Lane::Private) {
             let retry_after_ms = self.retry_after_ms().filter(|_| reason.retry());

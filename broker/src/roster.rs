@@ -23,6 +23,8 @@ const LOOK_EVERY: Duration = Duration::from_millis(10);
 pub(crate) struct Roster {
     peers: DashMap<UserNo, Vec<Arc<Peer>>>,
     closed: AtomicBool,
+    /// Until further notice, where `closed` is for good.
+    sending_away: AtomicBool,
 }
 
 /// Keeps a connection on the roster until it is dropped.
@@ -50,6 +52,10 @@ impl Broker {
     /// and later ones are `unavailable`.
     pub async fn finish_commands(&self) {
         self.0.roster.give_notice();
+        if let Some(cluster) = &self.0.cluster {
+            cluster.relays.shut_down().await;
+            self.give_up_rooms().await;
+        }
         self.0.directory.shut_down().await;
     }
 
@@ -71,7 +77,7 @@ impl Roster {
     fn add(&self, peer: &Arc<Peer>) -> Result<(), CloseReason> {
         let mut peers =
             self.peers.entry(peer.actor.user_no).or_insert_with(|| Vec::with_capacity(1));
-        if self.closed.load(Ordering::SeqCst) {
+        if self.closed.load(Ordering::SeqCst) || self.is_sending_away() {
             peer.give_notice(return_within(SPREAD_MS.0));
             return Err(CloseReason::Shutdown);
         }
@@ -102,9 +108,32 @@ impl Roster {
     /// Takes no more connections, and draws each one's time to come back.
     fn give_notice(&self) {
         self.closed.store(true, Ordering::SeqCst);
-        let crowd: usize = self.peers.iter().map(|peers| peers.len()).sum();
-        let spread = (crowd * SPREAD_MS_EACH).clamp(SPREAD_MS.0, SPREAD_MS.1);
+        self.draw_return_times();
+    }
+
+    fn draw_return_times(&self) {
+        let spread = (self.count() * SPREAD_MS_EACH).clamp(SPREAD_MS.0, SPREAD_MS.1);
         self.for_each(|peer| peer.give_notice(return_within(spread)));
+    }
+
+    pub fn send_away(&self, reason: CloseReason) {
+        self.sending_away.store(true, Ordering::SeqCst);
+        if reason == CloseReason::Shutdown {
+            self.draw_return_times();
+        }
+        self.for_each(|peer| peer.close_with(reason, reason.into()));
+    }
+
+    pub fn is_sending_away(&self) -> bool {
+        self.sending_away.load(Ordering::SeqCst)
+    }
+
+    pub fn welcome(&self) {
+        self.sending_away.store(false, Ordering::SeqCst);
+    }
+
+    pub fn count(&self) -> usize {
+        self.peers.iter().map(|peers| peers.len()).sum()
     }
 
     fn close_all(&self) -> Vec<Weak<Peer>> {

@@ -20,8 +20,9 @@ const CORRECTION: i64 = 2_000;
 /// A server that seems to have been off for longer may have woken with a wrong clock.
 const LONGEST_REST: i64 = 7 * 24 * 3_600_000;
 
-/// Compares the clock with what it said when the server last ran.
-pub(crate) async fn start(store: &Store) -> Result<(), StoreError> {
+/// Compares the clock with what it said when the server last ran. A node that is not `alone` moves
+/// no deadline, since rooms on other nodes hold them.
+pub(crate) async fn start(store: &Store, alone: bool) -> Result<(), StoreError> {
     if let Some(last) = store.last_clock_reading().await? {
         let now = clock::now();
         let by = now.0 - last.at;
@@ -31,7 +32,7 @@ pub(crate) async fn start(store: &Store) -> Result<(), StoreError> {
             tracing::warn!("the clock has jumped {} since the server last ran", described(by));
             clock::jumped(last, by)
         };
-        if by < -CORRECTION {
+        if by < -CORRECTION && alone {
             store.pull_deadlines_back(now).await?;
         }
         clock::step(0, reading);
@@ -57,7 +58,7 @@ pub(crate) async fn watch(broker: Broker) {
         } else if lead.abs() > CORRECTION {
             let directory = &broker.0.directory;
             if !directory.has_class() || jumped_at.elapsed() > CLASSES_END_WITHIN {
-                match directory.without_rooms(follow(&broker.0.store, lead)).await {
+                match directory.without_rooms(follow(&broker, lead)).await {
                     Ok(()) => known_lead = 0,
                     Err(error) => {
                         unavailable(error);
@@ -76,9 +77,9 @@ pub(crate) async fn watch(broker: Broker) {
     }
 }
 
-async fn follow(store: &Store, lead: i64) -> Result<(), StoreError> {
-    let reading = clock::jumped(clock::reading(), lead);
-    if lead < 0 {
+async fn follow(broker: &Broker, lead: i64) -> Result<(), StoreError> {
+    let (store, reading) = (&broker.0.store, clock::jumped(clock::reading(), lead));
+    if lead < 0 && !broker.is_clustered() {
         store.pull_deadlines_back(Time(reading.at)).await?;
     }
     store.note_clock(reading).await?;

@@ -21,14 +21,14 @@ pub(crate) async fn run(broker: Broker) {
     for tick in (0..PURGE_EVERY_TICKS).cycle() {
         ticks.tick().await;
         _ = close_ended_logins(&broker).await.map_err(unavailable);
-        if tick == 0 {
+        if tick == 0 && broker.is_on_duty() {
             _ = purge(&broker).await.map_err(unavailable);
         }
     }
 }
 
 /// A login may expire under an open connection, or be removed by another process.
-async fn close_ended_logins(broker: &Broker) -> Result<(), StoreError> {
+pub(crate) async fn close_ended_logins(broker: &Broker) -> Result<(), StoreError> {
     let open = broker.0.roster.logins();
     let ids: Vec<_> = open.iter().map(|(_, login)| *login).collect();
     let live = broker.0.store.live_logins(&ids, now()).await?;

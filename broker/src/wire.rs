@@ -3,10 +3,11 @@
 use std::fmt::Display;
 
 use bytes::Bytes;
+use serde::{Deserialize, Serialize};
 
 use crate::{mqtt, websocket};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Format {
     /// One WebSocket text frame to a message.
     Hub,
@@ -36,7 +37,7 @@ impl Format {
 }
 
 /// Connections with equal wires can be sent the very same bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Wire {
     pub format: Format,
     /// MQTT inside WebSocket.

@@ -7,9 +7,9 @@ use lectern_rooms::{
 };
 use sea_orm::{ColumnTrait, EntityTrait, QueryFilter, QueryOrder, Select};
 
-use crate::commit::{Existing, insert};
 use crate::connect::Transaction;
 use crate::entity::board::board_step::{self, Column, Entity};
+use crate::insert::{Existing, insert};
 use crate::{Result, Store, StoreError};
 
 fn name(lane: BoardLane) -> String {

@@ -4,9 +4,9 @@ use lectern_rooms::Time;
 use sea_orm::{ConnectionTrait, EntityTrait};
 use serde::{Deserialize, Serialize};
 
-use crate::commit::{Existing, insert};
 use crate::connect::begin;
 use crate::entity::secret;
+use crate::insert::{Existing, insert};
 use crate::{Result, Store};
 
 const NAME: &str = "clock";

@@ -5,10 +5,10 @@ mod writer;
 use std::collections::BTreeMap;
 
 use lectern_rooms::{BroadcastId, Logged, Record, Role, RoomNo, SanctionKind, Time, Visit};
-use sea_orm::sea_query::{ExprTrait, OnConflict};
+use sea_orm::sea_query::ExprTrait;
 use sea_orm::{
     ActiveModelTrait, ColumnTrait, ConnectionTrait, DbBackend, EntityTrait, IntoActiveModel,
-    Iterable, PrimaryKeyToColumn, QueryFilter,
+    QueryFilter,
 };
 pub(crate) use writer::{Queued, spawn_writer};
 
@@ -18,13 +18,16 @@ use crate::entity::{
     admission, broadcast, guest, receipt, roll_call, room, room_event, room_role, sanction,
     sign_in, visit, word,
 };
+use crate::insert::{Existing, insert, replace};
 use crate::stage::{MovedHands, guest_row};
-use crate::{ROWS_PER_STATEMENT, Receipt, Result, StoreError, lab, rooms};
+use crate::{Fence, Receipt, Result, StoreError, lab, rooms};
 
 /// All or none of this is stored.
 #[derive(Debug)]
 pub struct RoomCommit {
     pub room: RoomNo,
+    /// In a cluster, the one that the room was loaded under.
+    pub fence: Option<Fence>,
     pub records: Vec<Record>,
     pub receipts: Vec<Receipt>,
     /// A later entry for the same visit replaces an earlier one.
@@ -35,7 +38,8 @@ pub struct RoomCommit {
 
 impl RoomCommit {
     pub fn new(room: RoomNo) -> Self {
-        Self { room, records: Vec::new(), receipts: Vec::new(), visits: Vec::new(), alive: None }
+        let (records, receipts, visits) = Default::default();
+        Self { room, fence: None, records, receipts, visits, alive: None }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -62,6 +66,7 @@ struct Bulk {
 
 async fn write(writer: &Pool, group: &[Queued]) -> Result<()> {
     let transaction = begin(writer).await?;
+    crate::fence::check(&transaction, group.iter().map(|(commit, _)| &**commit)).await?;
     let mut bulk = Bulk::default();
     for (commit, _) in group {
         let room_no = commit.room.0;
@@ -269,53 +274,5 @@ async fn stamp_broadcast(
         .filter(broadcast::Column::BroadcastId.eq(broadcast_id))
         .exec(db)
         .await?;
-    Ok(())
-}
-
-/// What becomes of a row that is already there.
-#[derive(Clone, Copy)]
-pub(crate) enum Existing {
-    Conflict,
-    Replace,
-}
-
-type Row<A> = <<A as ActiveModelTrait>::Entity as EntityTrait>::Model;
-
-async fn replace<A>(db: &Transaction, row: Row<A>) -> Result<()>
-where
-    A: ActiveModelTrait + Send,
-    Row<A>: IntoActiveModel<A>,
-{
-    insert::<A>(db, vec![row], Existing::Replace).await
-}
-
-pub(crate) async fn insert<A>(
-    db: &Transaction,
-    mut rows: Vec<Row<A>>,
-    existing: Existing,
-) -> Result<()>
-where
-    A: ActiveModelTrait + Send,
-    Row<A>: IntoActiveModel<A>,
-{
-    if matches!(existing, Existing::Replace) && db.get_database_backend() == DbBackend::Postgres {
-        // PostgreSQL refuses a statement that would write one row twice. The last one counts.
-        let mut seen = std::collections::HashSet::new();
-        rows.reverse();
-        rows.retain(|row| seen.insert(sea_orm::ModelTrait::get_primary_key_value(row)));
-    }
-    while !rows.is_empty() {
-        let some = rows.drain(..Ord::min(rows.len(), ROWS_PER_STATEMENT));
-        let mut statement = A::Entity::insert_many(some.map(IntoActiveModel::into_active_model));
-        if let Existing::Replace = existing {
-            let key = <A::Entity as EntityTrait>::PrimaryKey::iter().map(|key| key.into_column());
-            let rest = <A::Entity as EntityTrait>::Column::iter().filter(|column| {
-                <A::Entity as EntityTrait>::PrimaryKey::from_column(*column).is_none()
-            });
-            statement =
-                statement.on_conflict(OnConflict::columns(key).update_columns(rest).to_owned());
-        }
-        statement.exec_without_returning(db).await?;
-    }
     Ok(())
 }

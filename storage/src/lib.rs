@@ -17,7 +17,9 @@ mod credentials;
 mod dictionaries;
 mod entity;
 mod fault;
+mod fence;
 mod files;
+mod insert;
 mod inspect;
 pub mod integrations;
 mod jobs;
@@ -57,6 +59,7 @@ mod stage;
 mod tick;
 mod totals;
 mod users;
+mod vault;
 mod videos;
 mod vouchers;
 mod wechat;
@@ -67,12 +70,13 @@ pub use accounts::{ADMIN_ROLE, Account, NewAccount, UserType};
 pub use actions::{Action, ActionFilter};
 pub use attendance::{Attendance, RollCallRow, SignInRow};
 pub use cases::{ListedThread, OpenReport};
-pub use claim::DatabaseClaim;
+pub use claim::{DatabaseClaim, Sharing};
 pub use clock::ClockReading;
 pub use codes::{CodePurpose, CodeState, NewCode, StoredCode};
 pub use commit::RoomCommit;
 pub use connect::Database;
 pub use dictionaries::{Dictionary, DictionaryEdit, DictionaryEntry};
+pub use fence::Fence;
 pub use files::{Purpose, StoredFile};
 pub use inspect::{Defect, Inspection, is_postgres_url};
 pub use jobs::{JobChange, StoredJob};
@@ -97,9 +101,10 @@ pub use sessions::{LoginOrigin, Session};
 pub use site::SiteSettings;
 pub use snapshot::{Belongings, holds_programs};
 pub use staffing::{Staffing, Traces};
-use tokio::sync::{broadcast, mpsc};
+use tokio::sync::mpsc;
 pub use totals::{PastBroadcast, Totals};
 pub use users::UserFilter;
+pub use vault::Vault;
 pub use videos::{Replay, ReplayFilter, StoredVideo, VideoState};
 
 /// A handle to the database. Clones share their connections.
@@ -110,7 +115,7 @@ pub struct Store {
     commits: mpsc::Sender<commit::Queued>,
     lookups: mpsc::Sender<logins::Lookup>,
     monitor: monitor::Monitor,
-    gate_changes: broadcast::Sender<school::gate::Touched>,
+    gate_changes: Arc<school::gate::GateChanges>,
 }
 
 /// Cloneable, since one failed transaction fails every room that had a part in it.
@@ -118,6 +123,8 @@ pub struct Store {
 pub enum StoreError {
     #[error("a row with that key already exists")]
     Conflict,
+    #[error("another node has taken the room over")]
+    Fenced,
     #[error("the database was written by a newer version of Lectern (it has migration {0})")]
     Newer(String),
     #[error("the database URL must start with sqlite: or postgres://")]

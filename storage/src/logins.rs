@@ -9,6 +9,7 @@ use sea_orm::{
     ColumnTrait, Condition, ConnectionTrait, EntityTrait, IntoActiveModel, JoinType, QueryFilter,
     QuerySelect, RelationDef,
 };
+use serde::{Deserialize, Serialize};
 use tokio::sync::{mpsc, oneshot};
 
 use crate::accounts::{ADMIN_ROLE, account_of, user_type};
@@ -22,7 +23,7 @@ use crate::{ROWS_PER_STATEMENT, Result, Store, StoreError, UserType, random_toke
 const WAITING_LOOKUPS: usize = 4_096;
 
 /// Names a login without giving its powers: the first bytes of its token's hash.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct LoginId(pub i64);
 
 #[derive(Clone, Debug)]

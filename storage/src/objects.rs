@@ -46,7 +46,7 @@ impl fmt::Debug for Bucket {
 
 impl Bucket {
     /// The keys are always given, so the library never looks for any of its own.
-    fn connect(&self) -> object_store::Result<AmazonS3> {
+    pub(crate) fn connect(&self) -> object_store::Result<AmazonS3> {
         // No limit on a whole request, since a download goes at its reader's pace.
         let client = (ClientOptions::new().with_allow_http(true).with_timeout_disabled())
             .with_read_timeout(ANSWERS_WITHIN);
@@ -67,6 +67,8 @@ impl Bucket {
 pub struct Objects {
     local: LocalFileSystem,
     s3: Option<AmazonS3>,
+    /// The nodes of a cluster keep local files in the bucket too, so that all of them can read them.
+    shared: bool,
 }
 
 fn location(key: &str) -> Location {
@@ -74,9 +76,10 @@ fn location(key: &str) -> Location {
 }
 
 impl Objects {
-    pub fn open(data: &Path, bucket: Option<&Bucket>) -> io::Result<Self> {
+    pub fn open(data: &Path, bucket: Option<&Bucket>, clustered: bool) -> io::Result<Self> {
         let local = LocalFileSystem::new_with_prefix(data)?.with_fsync(true);
-        Ok(Self { local, s3: bucket.map(Bucket::connect).transpose()? })
+        let s3 = bucket.map(Bucket::connect).transpose()?;
+        Ok(Self { local, shared: clustered && s3.is_some(), s3 })
     }
 
     /// The bucket, if there is one.
@@ -94,50 +97,82 @@ impl Objects {
 
     /// `spooled` is a file's path within the data folder. It is durable when this returns.
     pub async fn put(&self, place: Place, key: &str, spooled: &str) -> io::Result<()> {
+        let place = if self.shared { Place::S3 } else { place };
         let (store, from, to) = (self.at(place)?, Location::from(spooled), location(key));
         let mut options = File::options();
         let path = self.local.path_to_filesystem(&from)?;
-        let mut file = options.read(true).write(true).open(path).await?;
+        let file = options.read(true).write(true).open(path).await?;
         if place == Place::Local {
             file.sync_all().await?;
             return Ok(store.rename(&from, &to).await?);
         }
-        let mut part = next_part(&mut file).await?;
-        if (part.len() as u64) < PART_BYTES {
-            store.put(&to, part.into()).await?;
-            return Ok(());
+        upload(store, &to, file).await
+    }
+
+    /// Moves a local file into the bucket, if this is a cluster that has one.
+    pub async fn share(&self, key: &str) -> io::Result<()> {
+        if self.shared {
+            self.put(Place::S3, key, &format!("{FILES}/{key}")).await?;
+            remove(&self.local, key).await?;
         }
-        let mut upload = store.put_multipart(&to).await?;
-        let sent = async {
-            while !part.is_empty() {
-                upload.put_part(part.into()).await?;
-                part = next_part(&mut file).await?;
-            }
-            upload.complete().await?;
-            Ok(())
-        };
-        let sent = sent.await;
-        if sent.is_err() {
-            _ = upload.abort().await;
-        }
-        sent
+        Ok(())
     }
 
     pub async fn read(&self, place: Place, key: &str, range: Range<u64>) -> io::Result<Pieces> {
         let location = location(key);
-        let pieces = fetch(self.at(place)?, &location, range.clone()).await?;
-        let Some(s3) = self.s3.clone().filter(|_| place == Place::S3) else { return Ok(pieces) };
+        let in_bucket = match fetch(self.at(place)?, &location, range.clone()).await {
+            Err(error) if error.kind() == io::ErrorKind::NotFound && place == Place::Local => {
+                fetch(self.s3.as_ref().ok_or(error)?, &location, range.clone()).await
+            }
+            found if place == Place::Local => return found,
+            found => found,
+        };
+        let (pieces, s3) = (in_bucket?, self.s3.clone().ok_or(io::ErrorKind::NotFound)?);
         let download = Download { s3, location, asked_from: range.start, left: range, pieces };
         Ok(futures_util::stream::try_unfold(download, Download::next).boxed())
     }
 
-    /// What is not there counts as deleted.
     pub async fn delete(&self, place: Place, key: &str) -> io::Result<()> {
-        match self.at(place)?.delete(&location(key)).await {
-            Err(object_store::Error::NotFound { .. }) => Ok(()),
-            deleted => Ok(deleted?),
+        let was_there = remove(self.at(place)?, key).await?;
+        match &self.s3 {
+            Some(s3) if place == Place::Local && !was_there => remove(s3, key).await.map(drop),
+            _ => Ok(()),
         }
     }
+}
+
+/// Says whether it was there, as far as the store tells.
+async fn remove(store: &dyn ObjectStore, key: &str) -> io::Result<bool> {
+    match store.delete(&location(key)).await {
+        Err(object_store::Error::NotFound { .. }) => Ok(false),
+        deleted => Ok(deleted.map(|()| true)?),
+    }
+}
+
+pub(crate) async fn upload(
+    store: &dyn ObjectStore,
+    to: &Location,
+    mut file: File,
+) -> io::Result<()> {
+    let mut part = next_part(&mut file).await?;
+    if (part.len() as u64) < PART_BYTES {
+        store.put(to, part.into()).await?;
+        return Ok(());
+    }
+    let mut upload = store.put_multipart(to).await?;
+    let sent = async {
+        while !part.is_empty() {
+            upload.put_part(part.into()).await?;
+            part = next_part(&mut file).await?;
+        }
+        upload.complete().await?;
+        Ok(())
+    };
+    let sent = sent.await;
+    if sent.is_err() {
+        _ = upload.abort().await;
+    }
+    sent
 }
 
 type Pieces = BoxStream<'static, io::Result<Bytes>>;

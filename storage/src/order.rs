@@ -10,9 +10,9 @@ use sea_orm::{
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
-use crate::commit::{Existing, insert};
 use crate::connect::Transaction;
 use crate::entity::order::{chat_setting, held_message};
+use crate::insert::{Existing, insert};
 use crate::padding::padded;
 use crate::search::steady;
 use crate::{Page, Paged, ROWS_PER_STATEMENT, Result, Store, StoreError};

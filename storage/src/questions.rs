@@ -11,10 +11,10 @@ use sea_orm::{
 };
 use serde_json::json;
 
-use crate::commit::{Existing, insert};
 use crate::connect::Transaction;
 use crate::entity::questions::{question, question_vote};
 use crate::entity::{from_word, word};
+use crate::insert::{Existing, insert};
 use crate::padding::padded;
 use crate::search::steady;
 use crate::{Page, Paged, ROWS_PER_STATEMENT, Result, Store};

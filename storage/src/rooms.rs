@@ -103,6 +103,11 @@ impl Store {
         Ok(room.map(|room| UserNo(room.lecturer_user_no)))
     }
 
+    pub async fn has_room(&self, no: RoomNo) -> Result<bool> {
+        let room = room::Entity::find_by_id(no.0).one(&self.reader).await?;
+        Ok(room.is_some_and(|room| room.deleted_at.is_none()))
+    }
+
     /// For the room's one owner. It also ends the visits that the last owner left open.
     pub async fn load_room(&self, no: RoomNo) -> Result<Option<StoredRoom>> {
         let query = existing_rooms().filter(room::Column::RoomNo.eq(no.0));

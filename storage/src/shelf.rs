@@ -9,11 +9,11 @@ use sea_orm::{
     QuerySelect, QueryTrait,
 };
 
-use crate::commit::{Existing, insert};
 use crate::connect::Transaction;
 use crate::entity::files::stored_file;
 use crate::entity::shelf::room_file::{self, Column, Entity};
 use crate::entity::{admission, room, sanction, word};
+use crate::insert::{Existing, insert};
 use crate::rooms::{approved_or_staffed_by, staffed_by};
 use crate::search::contains;
 use crate::{Page, Paged, Purpose, Result, Store};

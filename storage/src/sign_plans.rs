@@ -3,9 +3,9 @@
 use lectern_rooms::{PlanRecord, PlanView, PlannedCall, RoomNo, SignPlans, Time};
 use sea_orm::{ColumnTrait, EntityTrait, QueryFilter, QueryOrder};
 
-use crate::commit::{Existing, insert};
 use crate::connect::Transaction;
 use crate::entity::register::sign_plan::{ActiveModel, Column, Entity, Model};
+use crate::insert::{Existing, insert};
 use crate::{Result, Store};
 
 pub(crate) async fn write(db: &Transaction, no: RoomNo, record: &PlanRecord) -> Result<()> {

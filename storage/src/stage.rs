@@ -10,10 +10,10 @@ use sea_orm::{
 };
 
 use crate::accounts::account_of;
-use crate::commit::{Existing, insert};
 use crate::connect::Transaction;
 use crate::entity::logins::account_key;
 use crate::entity::{account, guest, hand, stream_key};
+use crate::insert::{Existing, insert};
 use crate::padding::padded;
 use crate::{ROWS_PER_STATEMENT, Result, Store};
 

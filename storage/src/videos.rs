@@ -18,6 +18,9 @@ use crate::integrations::outbox;
 use crate::search::contains;
 use crate::{Page, Paged, Result, Store};
 
+/// A pseudo room that was due longer ago than this has been missed, whatever its video.
+const LONGEST_RUN: Duration = Duration::from_hours(7 * 24);
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum VideoState {
@@ -93,9 +96,15 @@ impl Store {
         let row = to_row(changed).into_active_model().reset_all();
         let update = video::Entity::update_many().set(row).filter(Column::VideoId.eq(changed.id.0));
         let transaction = begin(&self.writer).await?;
-        let running = video::Entity::find_by_id(changed.id.0).filter(is(VideoState::Recording));
-        if changed.state == VideoState::Ready && running.one(&transaction).await?.is_some() {
-            outbox::recording_ready(&transaction, changed).await?;
+        if changed.state == VideoState::Ready && changed.recorded.is_some() {
+            match video::Entity::find_by_id(changed.id.0).one(&transaction).await? {
+                Some(row) if row.state == word(VideoState::Recording) => {
+                    outbox::recording_ready(&transaction, changed).await?;
+                }
+                // When a room moves, both nodes close its recording, and the first has more of it.
+                Some(row) if row.bytes.cast_unsigned() > changed.bytes => return Ok(()),
+                _ => {}
+            }
         }
         update.exec(&transaction).await?;
         Ok(transaction.commit().await?)
@@ -213,12 +222,16 @@ impl Store {
         self.room_numbers(pseudo().and(room::Column::VideoId.eq(id.0)).and(ahead)).await
     }
 
-    /// Rooms on air, and pseudo rooms whose `play_start` lies after `since`.
-    pub async fn rooms_on_air_or_due(&self, since: Time) -> Result<Vec<RoomNo>> {
+    /// Rooms on air, pseudo rooms that may be due, and rooms with a recording that is not closed.
+    pub async fn rooms_needing_tasks(&self, now: Time) -> Result<Vec<RoomNo>> {
         let due = pseudo()
             .and(room::Column::VideoId.is_not_null())
-            .and(room::Column::PlayStart.gt(since.0));
-        self.room_numbers(room::Column::Status.eq(Status::Broadcasting as i32).or(due)).await
+            .and(room::Column::PlayStart.gt(now.before(LONGEST_RUN).0));
+        let on_air = room::Column::Status.eq(Status::Broadcasting as i32);
+        let mut rooms = self.room_numbers(on_air.or(due)).await?;
+        let running = self.videos_in(&[VideoState::Recording], None).await?;
+        rooms.extend(running.iter().filter_map(|video| Some(video.recorded?.0)));
+        Ok(rooms)
     }
 
     pub async fn broadcast_end(&self, no: RoomNo, id: BroadcastId) -> Result<Option<Time>> {

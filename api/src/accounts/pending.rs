@@ -5,12 +5,12 @@ use std::collections::{HashMap, VecDeque};
 use std::net::IpAddr;
 use std::time::Duration;
 
+use lectern_broker::Limiter;
 use lectern_rooms::{Rate, Refusal, Time};
 use parking_lot::Mutex;
 use ring::digest::{SHA256, digest};
 
 use super::Device;
-use crate::limiter::Limiter;
 
 const KEPT: usize = 20_000;
 /// Enough for a school behind one address, and too little for one address to fill the store.

@@ -9,6 +9,7 @@ mod list;
 pub mod may;
 mod menus;
 mod monitor;
+mod nodes;
 mod online;
 mod order;
 pub mod ranks;
@@ -30,6 +31,7 @@ pub fn routes() -> OpenApiRouter<App> {
         .merge(crate::sms::routes())
         .merge(actions::routes())
         .merge(dashboard::routes())
+        .merge(nodes::routes())
         .merge(online::routes())
         .merge(rooms::routes())
         .merge(users::routes())

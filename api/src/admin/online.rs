@@ -65,7 +65,7 @@ async fn list_online(
     Query(search): Query<OnlineSearch>,
     listing: Listing,
 ) -> Result<Content<OnlineRow>, ApiError> {
-    let seated = app.broker.seated_logins();
+    let seated = app.broker.seated_logins().await;
     let among = (search.seated == Some(true)).then(|| seated.keys().copied().collect());
     let filter = OnlineFilter { keyword: keyword(search.blurry)?, among };
     let logins = app.store.online_logins(filter, now(), listing.page()).await?;

@@ -87,6 +87,7 @@ async fn keep(app: App) {
     let Some(schedule) = &app.settings.backups.schedule else { return };
     let (timetable, mut retry) = (timetable_of(&app.settings, schedule), FIRST_RETRY);
     loop {
+        app.broker.duty().await;
         let now = Utc::now();
         let failure = attend(&app, schedule, now.trunc_subsecs(0)).await.err();
         let failure = failure.map(|error| BackupFailure { at: now, cause: format!("{error:#}") });

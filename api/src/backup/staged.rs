@@ -69,6 +69,13 @@ fn explain(error: anyhow::Error) -> ApiError {
 
 /// Asked before the upload, which may be long.
 pub fn check_possible(settings: &Settings) -> Result<(), ApiError> {
+    if settings.cluster.is_some() {
+        return Err(ApiError::conflict(
+            "clustered",
+            "集群须先停止所有节点，再用 lectern restore 恢复",
+            "To restore a cluster, stop all its nodes and use `lectern restore`.",
+        ));
+    }
     let url = settings.database_url.as_deref();
     if url.is_some() && loading::postgres(url).is_none() {
         return Err(ApiError::conflict(

@@ -3,6 +3,7 @@
 
 mod address;
 mod certificate;
+mod cluster;
 mod database;
 mod disk;
 mod machine;
@@ -49,6 +50,7 @@ pub async fn run(Request { settings }: Request) -> anyhow::Result<()> {
     disk::data_folder(&settings, report.on("disk"));
     machine::open_files(running, report.on("open files"));
     database::check(&settings, report.on("database")).await;
+    cluster::check(&settings, report.on("cluster")).await;
     machine::ffmpeg(&settings, report.on("ffmpeg")).await;
     disk::backups(&settings, now, report.on("backups"));
     let failures = report.finish();

@@ -12,7 +12,7 @@ use utoipa::ToSchema;
 use crate::error::ApiError;
 use crate::limiter::memory::Held;
 
-const JSON_BYTES: usize = 64 * 1024;
+pub const JSON_BYTES: usize = 64 * 1024;
 const ARRIVES_WITHIN: Duration = Duration::from_secs(30);
 const DEFAULT_PAGE: u32 = 20;
 const LARGEST_PAGE: u32 = 1_000;

@@ -15,7 +15,7 @@ use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use axum::http::uri::Authority;
 use axum::http::{Uri, header};
-pub use body::{Body, Ids, Paging, read as read_body};
+pub use body::{Body, Ids, JSON_BYTES, Paging, read as read_body};
 pub use caller::{Caller, Credentials, Lecturer};
 pub use moment::{Moment, given};
 pub use query::{Listing, Query};

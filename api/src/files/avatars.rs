@@ -45,7 +45,7 @@ async fn update_avatar(
     form: Form,
 ) -> Result<Json<NewAvatar>, ApiError> {
     let (files, user_no) = (&app.files, login.actor.user_no);
-    files.avatar_changes.take(user_no, now())?;
+    files.avatar_changes.take(user_no, now()).await?;
     let received = files.receive(form, "avatar", LARGEST).await?;
     let file = files.keep(received, (Purpose::Avatar, files.preferred()), user_no).await?;
     Ok(Json(NewAvatar { avatar: file.key }))

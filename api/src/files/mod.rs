@@ -19,9 +19,9 @@ pub use bucket::bucket;
 pub use disk::Disk;
 pub use form::{Fields, FileForm, Form, Received, hear_out};
 pub use label::with_suffix;
-use lectern_broker::{Seldom, keep_running, now, sure_now};
+use lectern_broker::{Broker, Seldom, SharedLimiter, keep_running, now, sure_now};
 use lectern_rooms::{Phrase, Rate, Time, UserNo};
-use lectern_storage::{Objects, Place, Purpose, Store, StoredFile};
+use lectern_storage::{FILES, Objects, Place, Purpose, Store, StoredFile, Vault};
 pub use links::{is_signed, sign};
 pub use serving::{address, as_download, send};
 use utoipa_axum::router::OpenApiRouter;
@@ -29,11 +29,11 @@ use utoipa_axum::router::OpenApiRouter;
 use crate::app::App;
 use crate::error::ApiError;
 use crate::library::room_deleted;
-use crate::limiter::Limiter;
 use crate::settings::Settings;
 
 pub const MB: u64 = 1 << 20;
 const SWEEP_EVERY: Duration = Duration::from_hours(1);
+pub const SHARE_AGAIN_AFTER: Duration = Duration::from_secs(30);
 /// No upload to the bucket is still under way after this long.
 const ABANDONED_AFTER: Duration = Duration::from_hours(6);
 /// A form may stay open overnight, and over a restart, with its files uploaded.
@@ -47,33 +47,46 @@ pub fn routes() -> OpenApiRouter<App> {
 
 pub struct Files {
     pub disk: Disk,
-    pub room_uploads: Limiter<UserNo>,
+    /// If there is a bucket.
+    pub vault: Option<Vault>,
+    pub room_uploads: SharedLimiter<UserNo>,
     store: Store,
     objects: Objects,
     data: crate::data_folder::DataFolder,
-    avatar_changes: Limiter<UserNo>,
+    avatar_changes: SharedLimiter<UserNo>,
 }
 
 impl Files {
-    pub fn open(settings: &Settings, store: &Store) -> anyhow::Result<Self> {
+    pub fn open(settings: &Settings, store: &Store, broker: &Broker) -> anyhow::Result<Self> {
         crate::vendor::choose_crypto();
-        let objects = Objects::open(&settings.data.0, settings.bucket.as_ref());
+        let bucket = settings.bucket.as_ref();
+        let objects = Objects::open(&settings.data.0, bucket, broker.is_clustered());
         Ok(Self {
             disk: Disk::clear(settings),
-            room_uploads: Limiter::new(ROOM_UPLOADS),
+            vault: bucket.map(Vault::open).transpose().context("cannot open the bucket")?,
+            room_uploads: SharedLimiter::new("room-uploads", ROOM_UPLOADS, Some(broker)),
             store: store.clone(),
             objects: objects.context("cannot open the file store")?,
             data: settings.data.clone(),
-            avatar_changes: Limiter::new(avatars::CHANGES),
+            avatar_changes: SharedLimiter::new("avatars", avatars::CHANGES, Some(broker)),
         })
     }
 
     /// Deletes what crashes, outages of the bucket, deleted users and deleted rooms leave behind.
     pub fn start(app: &App) {
-        let started = now();
+        // What another node began before this one started may still be under way.
+        let started = if app.broker.is_clustered() { Time(0) } else { now() };
+        if app.shared_vault().is_some() {
+            keep_running("file-sharing", app, |app| async move {
+                while app.files.share_local().await.map_err(failed).is_err() {
+                    tokio::time::sleep(SHARE_AGAIN_AFTER).await;
+                }
+            });
+        }
         keep_running("file-upkeep", app, move |app| async move {
             let mut happenings = app.broker.happenings();
             loop {
+                app.broker.duty().await;
                 let before: Time = started.max(now().before(ABANDONED_AFTER));
                 let found = async {
                     app.store.release_homework_files().await?;
@@ -87,6 +100,17 @@ impl Files {
                 _ = tokio::time::timeout(SWEEP_EVERY, room_deleted(&mut happenings)).await;
             }
         });
+    }
+
+    /// Brings the files of a server that has become a node to where the others can read them.
+    async fn share_local(&self) -> io::Result<()> {
+        let Ok(mut folder) = tokio::fs::read_dir(self.data.path(FILES)).await else {
+            return Ok(());
+        };
+        while let Some(file) = folder.next_entry().await? {
+            self.objects.share(&file.file_name().to_string_lossy()).await?;
+        }
+        Ok(())
     }
 
     /// The bucket if one is set, and else the data folder.

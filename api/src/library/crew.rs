@@ -6,7 +6,7 @@ use std::time::Duration;
 use futures_util::FutureExt;
 use lectern_broker::{Happening, REST_AFTER_PANIC, now, unavailable};
 use lectern_rooms::{RoomNo, Time};
-use lectern_storage::{StoreError, VideoState, survive};
+use lectern_storage::survive;
 use tokio::sync::broadcast::error::RecvError;
 use tokio::sync::watch;
 use tokio::task::JoinSet;
@@ -17,8 +17,6 @@ use crate::app::App;
 pub const RETRY_AFTER: Duration = Duration::from_secs(2);
 /// The time of day can jump, and a timer does not notice.
 const LONGEST_SLEEP: Duration = Duration::from_secs(30);
-/// A pseudo room that was due longer ago than this has been missed, whatever its video.
-const LONGEST_RUN: Duration = Duration::from_hours(7 * 24);
 
 /// The server is stopping.
 pub struct Dismissed;
@@ -52,7 +50,7 @@ where
     Job: Future<Output = Result<(), Dismissed>> + Send + 'static,
 {
     let mut stopping = app.library.stopping.subscribe();
-    let (mut happenings, mut wakes) = (app.broker.happenings(), app.library.wakes.subscribe());
+    let mut happenings = app.broker.happenings();
     // With each room: whether it has changed since its task began.
     let mut working: HashMap<RoomNo, (watch::Sender<()>, bool)> = HashMap::new();
     let mut tasks = JoinSet::new();
@@ -63,16 +61,16 @@ where
             happening = happenings.recv() => happening.map(|happening| match happening {
                 Happening::RoomChanged { room }
                 | Happening::BroadcastEnded { room }
-                | Happening::RoomDeleted { room } => vec![room],
+                | Happening::RoomDeleted { room }
+                | Happening::RoomLeft { room } => vec![room],
                 _ => Vec::new(),
             }),
-            room = wakes.recv() => room.map(|room| vec![room]),
             Some(Ok((room, panicked))) = tasks.join_next() => {
                 let again = working.remove(&room).is_some_and(|(_, again)| again);
                 Ok(Vec::from_iter((again || panicked).then_some(room)))
             }
             () = sleep_until(survey_at.unwrap_or_else(Instant::now)), if survey_at.is_some() => {
-                let rooms = survey(&app).await.map_err(unavailable);
+                let rooms = app.store.rooms_needing_tasks(now()).await.map_err(unavailable);
                 survey_at = rooms.is_err().then(|| Instant::now() + RETRY_AFTER);
                 Ok(rooms.into_iter().flatten().chain(working.keys().copied()).collect())
             }
@@ -89,7 +87,7 @@ where
             if let Some((pokes, again)) = working.get_mut(&room) {
                 *again = true;
                 pokes.send_replace(());
-            } else {
+            } else if app.broker.owns(room) {
                 let (pokes, receiver) = watch::channel(());
                 working.insert(room, (pokes, false));
                 let task = survive(job(app.clone(), room, Pokes(receiver)));
@@ -105,12 +103,4 @@ where
     }
     drop(working);
     tasks.join_all().await;
-}
-
-/// Every room that may need a task.
-async fn survey(app: &App) -> Result<Vec<RoomNo>, StoreError> {
-    let mut rooms = app.store.rooms_on_air_or_due(now().before(LONGEST_RUN)).await?;
-    let running = app.store.videos_in(&[VideoState::Recording], None).await?;
-    rooms.extend(running.iter().filter_map(|video| Some(video.recorded?.0)));
-    Ok(rooms)
 }

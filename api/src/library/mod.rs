@@ -2,6 +2,7 @@
 //! rooms that play either. Each is a row, and a folder that holds its reel.
 
 mod board;
+mod bucket;
 mod chat;
 mod crew;
 mod preparing;
@@ -12,6 +13,7 @@ mod recorder;
 pub mod recordings;
 mod replay;
 mod schedule;
+mod sharing;
 mod space;
 mod trouble;
 mod upkeep;
@@ -25,28 +27,28 @@ use std::path::PathBuf;
 use anyhow::Context;
 use lectern_broker::{keep_running, now};
 use lectern_media::reel::{Reel, on_disk};
-use lectern_rooms::{BroadcastId, Refusal, RoomNo, UserNo, VideoId};
-use lectern_storage::{Store, StoreError, StoredVideo, VideoState};
-use tokio::sync::{broadcast, watch};
+use lectern_rooms::{BroadcastId, RoomNo, UserNo, VideoId};
+use lectern_storage::{Store, StoreError, StoredVideo, Vault, VideoState};
+use tokio::sync::watch;
 use utoipa_axum::router::OpenApiRouter;
 
 pub use self::recorder::catch_up;
 use self::space::Space;
 use self::trouble::Trouble;
 use crate::app::{App, Services};
-use crate::data_folder::VIDEOS;
+use crate::data_folder::{SCRATCH, VIDEOS};
 use crate::error::ApiError;
+use crate::requests::to_the_end;
 use crate::settings::Settings;
-
-const WAITING_WAKES: usize = 256;
 
 pub struct Library {
     folder: PathBuf,
+    /// A single server reads those that a cluster left there.
+    reels: Option<bucket::Reels>,
+    clustered: bool,
     space: Space,
     /// The broadcasts whose cuts reach a recording, until that is closed.
     recording: watch::Sender<HashMap<RoomNo, BroadcastId>>,
-    /// Rooms to look at again, for a cause of which the broker knows nothing.
-    wakes: broadcast::Sender<RoomNo>,
     /// Its receivers are the tasks that must finish before the server stops.
     stopping: watch::Sender<bool>,
     desks: receiving::Desks,
@@ -55,15 +57,21 @@ pub struct Library {
 }
 
 impl Library {
-    pub async fn open(settings: &Settings, store: &Store) -> anyhow::Result<Self> {
+    pub async fn open(
+        settings: &Settings,
+        store: &Store,
+        vault: Option<Vault>,
+    ) -> anyhow::Result<Self> {
         let folder = settings.data.path(VIDEOS);
         std::fs::create_dir_all(&folder)
             .with_context(|| format!("cannot create {}", folder.display()))?;
         Ok(Self {
             space: Space::new(settings, folder.clone(), store.video_sizes().await?),
             folder,
+            reels: vault
+                .map(|vault| bucket::Reels::new(vault, settings.data.path(SCRATCH).join(VIDEOS))),
+            clustered: settings.cluster.is_some(),
             recording: Default::default(),
-            wakes: broadcast::Sender::new(WAITING_WAKES),
             stopping: Default::default(),
             desks: Default::default(),
             preparations: Default::default(),
@@ -84,10 +92,6 @@ impl Library {
         self.stopping.closed().await;
     }
 
-    pub fn wake(&self, room: RoomNo) {
-        _ = self.wakes.send(room);
-    }
-
     fn folder_of(&self, id: VideoId) -> PathBuf {
         self.folder.join(id.to_string())
     }
@@ -97,8 +101,18 @@ impl Library {
         id: VideoId,
         read: impl FnOnce(Reel) -> io::Result<T> + Send + 'static,
     ) -> io::Result<T> {
+        let reel = self.open_reel(id).await?;
+        on_disk(move || read(reel)).await
+    }
+
+    async fn open_reel(&self, id: VideoId) -> io::Result<Reel> {
         let folder = self.folder_of(id);
-        on_disk(move || read(Reel::open(&folder)?)).await
+        match (on_disk(move || Reel::open(&folder)).await, &self.reels) {
+            (Err(error), Some(reels)) if error.kind() == io::ErrorKind::NotFound => {
+                Box::pin(reels.open(id)).await
+            }
+            (opened, _) => opened,
+        }
     }
 
     /// A video that has a folder and a place in the quota, but no row yet.
@@ -134,11 +148,24 @@ impl Library {
             }
             _ => {}
         }
+        if let Some(reels) = &self.reels
+            && let Err(error) = reels.remove(id).await
+        {
+            tracing::error!(%id, %error, "cannot remove a video from the bucket");
+        }
         self.space.free(id);
     }
 }
 
 impl Services {
+    /// In a cluster, other nodes add and remove videos too.
+    async fn recount_videos(&self) -> Result<(), StoreError> {
+        if self.library.clustered {
+            self.library.space.recount(self.store.video_sizes().await?);
+        }
+        Ok(())
+    }
+
     /// Whether a room of this host's may have this video. It need not be prepared yet.
     pub async fn check_playable(&self, id: VideoId, host: UserNo) -> Result<(), ApiError> {
         match self.store.video(id).await?.filter(|video| video.owner == host) {
@@ -178,13 +205,6 @@ impl Services {
         })
         .await
     }
-}
-
-/// A handler is dropped with its connection, which must not leave rows and files out of step.
-async fn to_the_end<T: Send + 'static>(
-    work: impl Future<Output = Result<T, ApiError>> + Send + 'static,
-) -> Result<T, ApiError> {
-    tokio::spawn(work).await.map_err(|_| Refusal::Unavailable)?
 }
 
 pub fn routes() -> OpenApiRouter<App> {

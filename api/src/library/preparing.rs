@@ -46,7 +46,8 @@ pub async fn resume(app: &App) -> Result<(), StoreError> {
     let states = [VideoState::Uploading, VideoState::Preparing];
     for StoredVideo { id, size, .. } in app.store.videos_in(&states, None).await? {
         let path = app.library.upload_of(id);
-        if tokio::fs::metadata(path).await.is_ok_and(|file| file.len() < size) {
+        // In a cluster, one that is not here is another node's.
+        if tokio::fs::metadata(path).await.map_or(app.library.clustered, |file| file.len() < size) {
             continue;
         }
         let seat = app.library.desks.take_over(id).await;
@@ -94,12 +95,16 @@ async fn prepare(app: App, video: StoredVideo, upload: Option<Upload>) {
     if video.state == VideoState::Failed {
         library.remove_files(id).await;
     }
+    while video.state == VideoState::Ready && library.send(id).await.is_err() {
+        sleep(RETRY_AFTER).await;
+    }
     while app.store.update_video(&video).await.map_err(unavailable).is_err() {
         sleep(RETRY_AFTER).await;
     }
     _ = tokio::fs::remove_file(library.upload_of(id)).await;
+    library.drop_own_copy(id).await;
     let waiting = app.store.rooms_playing(id, now()).await.map_err(unavailable);
-    waiting.into_iter().flatten().for_each(|room| library.wake(room));
+    waiting.into_iter().flatten().for_each(|room| app.broker.room_changed(room));
     library.preparations.jobs.lock().remove(&id);
 }
 

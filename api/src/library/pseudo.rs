@@ -50,7 +50,7 @@ pub async fn run(app: App, no: RoomNo, mut pokes: Pokes) -> Result<(), Dismissed
 }
 
 async fn take_cue(app: &App, no: RoomNo) -> Result<Next, Refusal> {
-    loop {
+    while app.broker.owns(no) {
         let (room, host) = app.broker.room(no).await?;
         let Some(video) = room.video_id.filter(|_| room.kind == Kind::Pseudo) else {
             return Ok(Next::Done);
@@ -69,6 +69,7 @@ async fn take_cue(app: &App, no: RoomNo) -> Result<Next, Refusal> {
         };
         app.broker.command(no, &host, command).await?;
     }
+    Ok(Next::Done)
 }
 
 async fn schedule(app: &App, room: &RoomView, video: VideoId) -> Result<Schedule, StoreError> {
@@ -91,9 +92,12 @@ async fn show(app: App, Showing { room, host, video, length, origin }: Showing) 
     let grant = Grant { room: room.0.cast_unsigned(), holder: host.0.cast_unsigned(), login: 0 };
     while now().since(origin) < length {
         let feeder = app.video.media.feed(grant, Source::Camera, HOSTS_RANK, Protocol::File).await;
+        let play = async |feeder| {
+            let reel = app.library.open_reel(video).await?;
+            reel::play(reel, now().since(origin), feeder).await
+        };
         if let Ok(feeder) = feeder
-            && let Err(error) =
-                reel::play(app.library.folder_of(video), now().since(origin), feeder).await
+            && let Err(error) = play(feeder).await
         {
             tracing::error!(%room, %video, %error, "cannot play a pseudo live room's video");
             sleep(READ_AGAIN_AFTER).await;

@@ -11,18 +11,21 @@ use bytes::Bytes;
 use futures_util::{Stream, StreamExt, stream};
 use lectern_media::reel::on_disk;
 
+use super::bucket::Blocks;
+
 const READ_BYTES: u64 = 128 * 1024;
 
 pub enum Piece {
     Memory(Bytes),
     File(File, Range<u64>),
+    Bucket(Blocks, Range<u64>),
 }
 
 impl Piece {
     fn len(&self) -> u64 {
         match self {
             Self::Memory(bytes) => bytes.len() as u64,
-            Self::File(_, range) => range.end - range.start,
+            Self::File(_, range) | Self::Bucket(_, range) => range.end - range.start,
         }
     }
 
@@ -30,26 +33,37 @@ impl Piece {
         match self {
             Self::Memory(bytes) => Self::Memory(bytes.slice(start as usize..end as usize)),
             Self::File(file, range) => Self::File(file, range.start + start..range.start + end),
+            Self::Bucket(blocks, range) => {
+                Self::Bucket(blocks, range.start + start..range.start + end)
+            }
         }
     }
 
     /// Its first bytes, and the rest.
-    fn split(self) -> io::Result<(Bytes, Self)> {
+    async fn split(self) -> io::Result<(Bytes, Self)> {
         match self {
             Self::Memory(bytes) => Ok((bytes, Self::Memory(Bytes::new()))),
             Self::File(mut file, Range { start, end }) => {
-                let mut bytes = vec![0; (end - start).min(READ_BYTES) as usize];
-                file.seek(SeekFrom::Start(start))?;
-                file.read_exact(&mut bytes)?;
-                let rest = Self::File(file, start + bytes.len() as u64..end);
-                Ok((bytes.into(), rest))
+                on_disk(move || {
+                    let mut bytes = vec![0; (end - start).min(READ_BYTES) as usize];
+                    file.seek(SeekFrom::Start(start))?;
+                    file.read_exact(&mut bytes)?;
+                    let rest = Self::File(file, start + bytes.len() as u64..end);
+                    Ok((bytes.into(), rest))
+                })
+                .await
+            }
+            Self::Bucket(blocks, Range { start, end }) => {
+                let bytes = Box::pin(blocks.read_some(start..end)).await?;
+                let rest = Self::Bucket(blocks, start + bytes.len() as u64..end);
+                Ok((bytes, rest))
             }
         }
     }
 
     fn stream(self) -> impl Stream<Item = io::Result<Bytes>> {
         stream::try_unfold(self, |piece| async {
-            if piece.len() == 0 { Ok(None) } else { on_disk(|| piece.split()).await.map(Some) }
+            if piece.len() == 0 { Ok(None) } else { piece.split().await.map(Some) }
         })
     }
 }

@@ -97,6 +97,7 @@ pub async fn begin(
     if unfinished.len() >= UNFINISHED_PER_USER {
         return Err(Trouble::TooManyUploads.into());
     }
+    app.recount_videos().await?;
     let video = app.library.new_video(owner, VideoState::Uploading, size).await?;
     let video = StoredVideo { name, fingerprint, ..video };
     if let Err(error) = app.store.add_video(&video).await {

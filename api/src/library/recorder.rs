@@ -9,11 +9,11 @@ use lectern_media::Cut;
 use lectern_media::reel::{Extent, Recorder, Take};
 use lectern_rooms::{Actor, BroadcastId, Command, RecordingFault, Refusal, RoomNo, RoomView, Time};
 use lectern_storage::{StoreError, StoredVideo, VideoState};
-use tokio::task::JoinHandle;
+use tokio::task::{JoinHandle, JoinSet};
 use tokio::time::{sleep, timeout};
 
-use super::Trouble;
 use super::crew::{Dismissed, Pokes, RETRY_AFTER};
+use super::{Trouble, sharing};
 use crate::app::App;
 
 /// When no cut has come for this long, what came before it is synced.
@@ -22,7 +22,7 @@ const CAUGHT_UP_WITHIN: Duration = Duration::from_secs(10);
 const TAP_AGAIN_AFTER: Duration = Duration::from_millis(100);
 
 pub async fn run(app: App, no: RoomNo, mut pokes: Pokes) -> Result<(), Dismissed> {
-    loop {
+    while app.broker.owns(no) {
         let turn = take_turn(&app, no, &mut pokes).await;
         app.library.recording.send_if_modified(|rooms| rooms.remove(&no).is_some());
         match turn {
@@ -32,12 +32,16 @@ pub async fn run(app: App, no: RoomNo, mut pokes: Pokes) -> Result<(), Dismissed
             Err(_) => pokes.next_or_retry().await?,
         }
     }
+    Ok(())
 }
 
 /// Returns once the studio and the recorder do as `room` says, so that a source that begins at
 /// once loses nothing. The room's change stands whether or not they keep up.
 pub async fn catch_up(app: &App, room: &RoomView) {
     let no = room.room_no;
+    if !app.broker.owns(no) {
+        return;
+    }
     let wanted = room.broadcast_id.filter(|_| room.recording && app.library.space.check().is_ok());
     let mut recording = app.library.recording.subscribe();
     let caught_up = async {
@@ -55,6 +59,9 @@ enum Turn {
 
 /// The broadcast that is to be recorded, and its host.
 async fn wanted(app: &App, no: RoomNo) -> Result<Option<(BroadcastId, Actor)>, Refusal> {
+    if !app.broker.owns(no) {
+        return Ok(None);
+    }
     match app.broker.room(no).await {
         Ok((room, host)) => Ok(room.broadcast_id.filter(|_| room.recording).map(|id| (id, host))),
         Err(Refusal::RoomNotFound) => Ok(None),
@@ -66,16 +73,26 @@ async fn take_turn(app: &App, no: RoomNo, pokes: &mut Pokes) -> Result<Turn, Ref
     let wanted = wanted(app, no).await?;
     let mut left_open = app.store.running_recordings(no).await.map_err(unavailable)?;
     let goes_on = wanted.as_ref().map(|(broadcast, _)| (no, *broadcast));
-    let resumed = left_open.pop_if(|video| video.recorded == goes_on);
+    let mut resumed = left_open.pop_if(|video| video.recorded == goes_on);
+    if let Some(video) = &resumed
+        && !app.library.has_folder(video.id).await
+    {
+        left_open.extend(resumed.take());
+    }
     for video in left_open {
         close(app, video).await?;
     }
     let Some((broadcast, host)) = wanted else { return Ok(Turn::Idle) };
 
     let row = if resumed.is_some() { Row::Stored } else { Row::Missing };
-    let mut session = Session { app, no, broadcast, host, video: resumed, row, recorder: None };
+    let (recorder, sending) = Default::default();
+    let mut session = Session { app, no, broadcast, host, video: resumed, row, recorder, sending };
     let outcome = session.record(pokes).await;
     if let Ok(Turn::Dismissed) = outcome {
+        // The room goes on elsewhere, with a recording of its own.
+        if app.library.clustered {
+            _ = session.close().await;
+        }
         if let Row::Coming(coming) = session.row {
             _ = timeout(PAUSE, coming).await;
         }
@@ -133,7 +150,7 @@ fn list(app: &App, no: RoomNo, video: &StoredVideo) -> JoinHandle<()> {
             sleep(RETRY_AFTER).await;
         }
         if late {
-            app.library.wake(no);
+            app.broker.room_changed(no);
         }
     })
 }
@@ -147,6 +164,7 @@ struct Session<'a> {
     video: Option<StoredVideo>,
     row: Row,
     recorder: Option<Recorder>,
+    sending: JoinSet<()>,
 }
 
 impl Session<'_> {
@@ -200,6 +218,9 @@ impl Session<'_> {
             if matches!(self.row, Row::Missing) && cuts > 0 {
                 self.row = Row::Coming(list(self.app, self.no, video));
             }
+            if library.clustered && self.sending.is_empty() {
+                self.sending.spawn(sharing::keep_sending(self.app.clone(), video.id));
+            }
             return library.space.check();
         }
     }
@@ -225,6 +246,7 @@ impl Session<'_> {
         // After a failed write, the cuts before it are still good.
         _ = self.sync().await;
         self.recorder = None;
+        self.sending.shutdown().await;
         let Some(video) = self.video.take() else { return Ok(()) };
         let coming = match std::mem::replace(&mut self.row, Row::Missing) {
             Row::Missing => list(self.app, self.no, &video),
@@ -238,7 +260,8 @@ impl Session<'_> {
 }
 
 async fn close(app: &App, video: StoredVideo) -> Result<(), Refusal> {
-    let id = video.id;
+    let (id, library) = (video.id, &app.library);
+    let elsewhere = library.clustered && !library.has_folder(id).await;
     // Opening it to write gives back the space of a torn tail.
     let extent = match Recorder::open(app.library.folder_of(id)).await {
         Ok(recorder) => Ok(recorder.extent()),
@@ -246,6 +269,12 @@ async fn close(app: &App, video: StoredVideo) -> Result<(), Refusal> {
     };
     let Extent { bytes, duration, .. } = match extent {
         Ok(extent) if extent.cuts > 0 => extent,
+        Err(error) if elsewhere && error.kind() != io::ErrorKind::NotFound => {
+            tracing::error!(%id, %error, "cannot read a recording from the bucket");
+            return Err(Refusal::Unavailable);
+        }
+        // The node that made it fills it in when it is back.
+        _ if elsewhere => Extent::default(),
         Err(error) if error.kind() != io::ErrorKind::NotFound => {
             // It is listed all the same, so that what is left of it is not lost unseen.
             tracing::error!(%id, %error, "cannot read a recording");
@@ -256,7 +285,11 @@ async fn close(app: &App, video: StoredVideo) -> Result<(), Refusal> {
     app.library.space.resize(id, bytes);
     let closed =
         StoredVideo { state: VideoState::Ready, bytes, duration, changed_at: now(), ..video };
+    let sent = !elsewhere && timeout(CAUGHT_UP_WITHIN, library.send(id)).await == Ok(Ok(()));
     app.store.update_video(&closed).await.map_err(unavailable)?;
+    if sent {
+        library.drop_own_copy(id).await;
+    }
     let app = app.clone();
     tokio::spawn(async move { _ = app.library.header(id, None).await });
     Ok(())

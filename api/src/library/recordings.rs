@@ -54,6 +54,7 @@ async fn set_recording(
         return Err(Refusal::NotBroadcasting.into());
     }
     if start && !room.recording {
+        app.recount_videos().await?;
         app.library.space.check()?;
     }
     let done = app.broker.command(no, &login.actor, Command::SetRecording(start)).await?;

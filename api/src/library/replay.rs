@@ -1,6 +1,7 @@
 //! Serves a recording as HLS and as an MP4. Every request asks the room, so a ban ends both.
 
 use std::io;
+use std::ops::Range;
 use std::sync::Arc;
 
 use axum::extract::rejection::PathRejection;
@@ -9,7 +10,7 @@ use axum::http::{HeaderMap, Uri, header};
 use axum::response::{IntoResponse, Redirect, Response};
 use bytes::Bytes;
 use lectern_broker::{Ticket, now};
-use lectern_media::reel::{Mp4Header, Reel, on_disk, piece_named};
+use lectern_media::reel::{Media, Mp4Header, Reel, on_disk, piece_named};
 use lectern_rooms::{Access, Refusal, RoomNo, Time, VideoId};
 use lectern_storage::{Login, VideoState};
 use serde::Serialize;
@@ -97,7 +98,16 @@ impl Library {
             return Err(ApiError::not_found());
         }
         let tag = format!("{id}-{}-{}", piece.start, piece.end);
-        Ok(ranges::respond(request, &tag, vec![Piece::File(media, piece)]))
+        Ok(ranges::respond(request, &tag, vec![self.piece_of(id, media, piece)?]))
+    }
+
+    fn piece_of(&self, id: VideoId, media: Media, range: Range<u64>) -> Result<Piece, Trouble> {
+        Ok(match media {
+            Media::File(file) => Piece::File(file, range),
+            Media::Remote(_) => {
+                Piece::Bucket(self.reels.as_ref().ok_or(Trouble::NotFound)?.media(id), range)
+            }
+        })
     }
 
     /// The header for a recording's first `cuts`, or for all of one that is finished.
@@ -185,7 +195,8 @@ async fn download(
     };
     let bytes = reel.extent().bytes;
     let media = on_disk(move || reel.media()).await.map_err(Trouble::from)?;
-    Ok((format!("{id}-{header_bytes}-{bytes}"), vec![header, Piece::File(media, 0..bytes)]))
+    let media = library.piece_of(id, media, 0..bytes)?;
+    Ok((format!("{id}-{header_bytes}-{bytes}"), vec![header, media]))
 }
 
 /// The room's name is its host's text, so it is kept from being a path or a second parameter.

@@ -1,7 +1,7 @@
 //! Keeps videos within the quota, and away from the disk's last bytes, which the database needs.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 use lectern_rooms::VideoId;
@@ -21,13 +21,23 @@ struct Tally {
     /// Every video that has a row, or is about to.
     sizes: HashMap<VideoId, u64>,
     used: u64,
+    /// Since the last count. Their rows may be behind.
+    changed: HashSet<VideoId>,
 }
 
 impl Space {
     pub fn new(settings: &Settings, folder: PathBuf, sizes: Vec<(VideoId, u64)>) -> Self {
         let used = sizes.iter().map(|(_, bytes)| bytes).sum();
-        let tally = Mutex::new(Tally { sizes: sizes.into_iter().collect(), used });
+        let (sizes, changed) = (sizes.into_iter().collect(), HashSet::new());
+        let tally = Mutex::new(Tally { sizes, used, changed });
         Self { folder, quota: settings.recording_quota, reserve: settings.disk_reserve, tally }
+    }
+
+    pub fn recount(&self, stored: Vec<(VideoId, u64)>) {
+        let Tally { sizes, used, changed } = &mut *self.tally.lock();
+        let ours = std::mem::replace(sizes, stored.into_iter().collect());
+        sizes.extend(changed.drain().filter_map(|id| Some((id, *ours.get(&id)?))));
+        *used = sizes.values().sum();
     }
 
     pub fn used(&self) -> u64 {
@@ -50,20 +60,23 @@ impl Space {
             if let Entry::Vacant(free) = tally.sizes.entry(id) {
                 free.insert(bytes);
                 tally.used += bytes;
+                tally.changed.insert(id);
                 return Ok(id);
             }
         }
     }
 
     pub fn resize(&self, id: VideoId, bytes: u64) {
-        let Tally { sizes, used } = &mut *self.tally.lock();
+        let Tally { sizes, used, changed } = &mut *self.tally.lock();
         if let Some(size) = sizes.get_mut(&id) {
+            changed.insert(id);
             *used = *used - std::mem::replace(size, bytes) + bytes;
         }
     }
 
     pub fn free(&self, id: VideoId) {
         let mut tally = self.tally.lock();
+        tally.changed.remove(&id);
         tally.used -= tally.sizes.remove(&id).unwrap_or(0);
     }
 

@@ -13,11 +13,13 @@ use tokio::sync::broadcast::error::RecvError;
 use tokio::time::{sleep, timeout};
 
 use super::crew::RETRY_AFTER;
-use super::preparing;
+use super::{preparing, sharing};
 use crate::app::App;
 use crate::school::courses::sources::release_video;
 
 const EVERY: Duration = Duration::from_mins(10);
+/// What waits on a node for the bucket can be read on no other.
+const EVERY_IN_A_CLUSTER: Duration = Duration::from_secs(30);
 const DAY: Duration = Duration::from_hours(24);
 const UNFINISHED_KEPT: Duration = DAY.saturating_mul(7);
 /// A start on the wrong database, or on an old backup, must not cost the recordings at once.
@@ -31,12 +33,22 @@ pub async fn run(app: App) {
     }
     loop {
         let now = sure_now();
-        _ = remove_stale(&app, now).await.map_err(unavailable);
+        if app.broker.is_on_duty() {
+            _ = remove_stale(&app, now).await.map_err(unavailable);
+        }
+        if app.library.clustered {
+            _ = app.recount_videos().await.map_err(unavailable);
+            _ = sharing::hand_in(&app).await.map_err(super::Trouble::from);
+        }
+        if let Some(reels) = &app.library.reels {
+            reels.tidy().await;
+        }
         let (sweeper, now) = (app.clone(), SystemTime::UNIX_EPOCH + now.since(Time(0)));
         if let Err(error) = on_disk(move || remove_orphans(&sweeper, now)).await {
             tracing::error!(%error, "cannot tidy the videos folder");
         }
-        _ = timeout(EVERY, room_deleted(&mut happenings)).await;
+        let every = if app.library.clustered { EVERY_IN_A_CLUSTER } else { EVERY };
+        _ = timeout(every, room_deleted(&mut happenings)).await;
     }
 }
 

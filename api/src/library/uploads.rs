@@ -12,10 +12,11 @@ use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::{Trouble, receiving, to_the_end};
+use super::{Trouble, receiving};
 use crate::app::App;
 use crate::error::{ApiError, lang};
 use crate::extract::{Body, Lecturer, Paging, query_value};
+use crate::requests::to_the_end;
 use crate::routes::{Answer, Front, FrontList, ListAnswer, Nothing};
 
 const NAME_CHARACTERS: usize = 255;
@@ -231,6 +232,7 @@ struct VideoUsage {
 /// How much of the server's quota is used.
 #[utoipa::path(post, path = "/live/api/room_video/usage", tag = "library", responses((status = 200, body = Front<VideoUsage>)))]
 async fn video_usage(State(app): State<App>, _: Lecturer) -> Answer<VideoUsage> {
+    app.recount_videos().await?;
     Front::ok(VideoUsage {
         used: app.library.space.used(),
         quota: app.settings.recording_quota,

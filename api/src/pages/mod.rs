@@ -4,6 +4,7 @@
 pub mod archive;
 pub mod names;
 mod serving;
+mod sharing;
 
 use std::fs::{self, File};
 use std::io;
@@ -81,11 +82,13 @@ pub async fn deploy(
         let deployed = async {
             let built = on_disk(move || Ok(build(&received, route, &disk, &pages))).await;
             let deployment = built.map_err(failed)??;
+            sharing::send(&app, &deployment.pages).await.map_err(failed)?;
             app.store.deploy_pages(&deployment.pages).await?;
             Ok(deployment)
         };
         let deployed = deployed.await;
         tidy(&app).await;
+        sharing::tidy(&app).await;
         deployed
     });
     deployed.await.map_err(|error| failed(error.into()))?
@@ -95,11 +98,19 @@ pub async fn remove(app: &App, route: &str) -> Result<(), ApiError> {
     let _alone = app.pages.0.lock().await;
     let found = app.store.remove_page(route).await?;
     tidy(app).await;
+    sharing::tidy(app).await;
     found.then_some(()).ok_or_else(serving::not_deployed)
 }
 
+pub async fn start(app: &App) {
+    tidy(app).await;
+    if app.shared_vault().is_some() {
+        lectern_broker::keep_running("page-sharing", app, sharing::send_shown);
+    }
+}
+
 /// Deletes the folders that no route shows.
-pub async fn tidy(app: &Services) {
+async fn tidy(app: &Services) {
     let Ok(shown) = app.store.deployed_pages().await else { return };
     let Ok(folders) = fs::read_dir(app.settings.data.path(PAGES)) else { return };
     let tidied = on_disk(move || {

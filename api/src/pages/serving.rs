@@ -94,6 +94,15 @@ async fn get_page_file(
     let path = names::normal(&if path.ends_with('/') { path + INDEX } else { path });
     let path = path.ok_or_else(ApiError::not_found)?;
     let name = format!("{version:032x}/{}", names::on_our_disk(&path));
+    // A node may still have the files of a page that another has removed.
+    if app.broker.is_clustered() || app.files.vault.is_some() {
+        let shown = app.store.deployed_pages().await?;
+        shown
+            .iter()
+            .find(|page| name.starts_with(&page.version))
+            .ok_or_else(ApiError::not_found)?;
+        super::sharing::fetch(&app, &name).await.map_err(failed)?;
+    }
     let place = app.settings.data.path(PAGES).join(&name);
     let opened = on_disk(move || {
         let (file, mut start) = (File::open(place)?, Vec::new());

@@ -35,6 +35,7 @@ async fn websocket(
     _: KnownOrigin,
     request: Request,
 ) -> Result<Response, ApiError> {
+    check_welcome(&app)?;
     let (parts, _) = request.into_parts();
     let token = query_value(&parts.uri, "token");
     let token = token.as_deref().or_else(|| Credentials::header_token(&parts));
@@ -49,6 +50,7 @@ async fn mqtt(
     _: KnownOrigin,
     request: Request,
 ) -> Result<Response, ApiError> {
+    check_welcome(&app)?;
     let (parts, _) = request.into_parts();
     let (offered, lang) = (lists(&parts, header::SEC_WEBSOCKET_PROTOCOL, "mqtt"), lang());
     let mut response = upgrade(parts, move |socket| app.broker.serve_mqtt(socket, true, lang))?;
@@ -58,6 +60,11 @@ async fn mqtt(
             .insert(header::SEC_WEBSOCKET_PROTOCOL, HeaderValue::from_static("mqtt"));
     }
     Ok(response)
+}
+
+/// With this status, a load balancer tries the next node.
+fn check_welcome(app: &App) -> Result<(), Refusal> {
+    app.broker.takes_viewers().then_some(()).ok_or(Refusal::Unavailable)
 }
 
 fn lists(parts: &Parts, name: HeaderName, word: &str) -> bool {

@@ -68,11 +68,15 @@ fn registered() -> OpenApiRouter<App> {
 }
 
 pub fn all(app: &App) -> Router {
-    Router::from(registered())
+    let routes = Router::from(registered())
         .method_not_allowed_fallback(async || ApiError::wrong_method())
         .fallback(client::serve)
-        .layer(middleware::from_fn_with_state(app.clone(), crate::admin::actions::watch))
-        .layer(middleware::from_fn(crate::requests::trace))
+        .layer(middleware::from_fn_with_state(app.clone(), crate::admin::actions::watch));
+    let routes = match app.broker.is_clustered() {
+        true => routes.layer(middleware::from_fn_with_state(app.clone(), crate::cluster::route)),
+        false => routes,
+    };
+    (routes.layer(middleware::from_fn(crate::requests::trace)))
         .layer(middleware::from_fn(with_lang))
         .layer(middleware::from_fn_with_state(app.clone(), crate::browsers::protect))
         .with_state(app.clone())

@@ -8,6 +8,7 @@ use utoipa_axum::routes;
 use super::{Answer, Front};
 use crate::app::App;
 use crate::error::ApiError;
+use crate::extract::BaseUrl;
 
 pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
@@ -17,15 +18,16 @@ pub fn routes() -> OpenApiRouter<App> {
         .routes(routes!(view_site))
 }
 
-/// Answers once every listener is ready, whatever the database does.
+/// Answers once every listener is ready, whatever the database does. A node of a cluster answers 503 while it is drained, or cut off from NATS or the database.
 #[utoipa::path(get, path = "/healthz", tag = "site", security(()), responses((status = 200, body = str)))]
-async fn health() -> &'static str {
-    "ok"
+async fn health(State(app): State<App>) -> Result<&'static str, ApiError> {
+    crate::cluster::check_fitness(&app).map(|()| "ok")
 }
 
 /// Answers 200 if the database serves reads and writes, and else 503 with the cause.
 #[utoipa::path(get, path = "/readyz", tag = "site", security(()), responses((status = 200, body = str)))]
 async fn readiness(State(app): State<App>) -> Result<&'static str, ApiError> {
+    crate::cluster::check_fitness(&app)?;
     app.broker.ready().await?;
     Ok("ok")
 }
@@ -39,6 +41,12 @@ async fn api_docs() -> Json<utoipa::openapi::OpenApi> {
 #[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 struct Site {
+    /// A server holds one site, so this and `no` are always 1.
+    id: u32,
+    no: &'static str,
+    domain: String,
+    /// Where the caller reaches the server, without a slash at the end.
+    main_url: String,
     name: String,
     logo: Option<String>,
     footer_txt: Option<String>,
@@ -65,9 +73,13 @@ struct Site {
 
 /// What the client needs before anybody signs in.
 #[utoipa::path(post, path = "/user/api/site/view", tag = "site", security(()), responses((status = 200, body = Front<Site>)))]
-async fn view_site(State(app): State<App>) -> Answer<Site> {
+async fn view_site(State(app): State<App>, base: BaseUrl) -> Answer<Site> {
     let (settings, site) = (&app.settings, app.store.site().await?);
     Front::ok(Site {
+        id: 1,
+        no: "1",
+        domain: base.authority.host().to_owned(),
+        main_url: base.http(""),
         name: site.name.unwrap_or_else(|| settings.site_name.clone()),
         logo: site.logo,
         footer_txt: site.footer_text,

@@ -90,7 +90,7 @@ async fn upload_attachment(
     form: Form,
 ) -> Answer<Attachment> {
     let (files, owner) = (&app.files, login.actor.user_no);
-    files.room_uploads.take(owner, now())?;
+    files.room_uploads.take(owner, now()).await?;
     check_allowance(&app.store.records(), owner).await?;
     let limit = match kind {
         Kind::Portrait => LARGEST_PORTRAIT,

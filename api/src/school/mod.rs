@@ -18,7 +18,7 @@ pub mod studios;
 pub mod study;
 pub mod vendors;
 
-use lectern_broker::now;
+use lectern_broker::{Broker, SharedLimiter, now};
 use lectern_rooms::{Rate, RoomNo, UserNo};
 use lectern_storage::Account;
 use utoipa_axum::router::OpenApiRouter;
@@ -26,7 +26,6 @@ use utoipa_axum::router::OpenApiRouter;
 use crate::admin::actions::titles::Title;
 use crate::app::App;
 use crate::error::ApiError;
-use crate::limiter::Limiter;
 
 /// Of what one user adds: comments, questions, sign-ups, orders and the like.
 const WRITES: Rate = Rate { burst: 60.0, per_second: 0.5 };
@@ -64,18 +63,19 @@ pub fn routes() -> OpenApiRouter<App> {
 }
 
 pub struct School {
-    writes: Limiter<UserNo>,
+    writes: SharedLimiter<UserNo>,
     guesses: coupons::Guesses,
 }
 
 impl School {
-    pub fn new() -> Self {
-        Self { writes: Limiter::new(WRITES), guesses: coupons::Guesses::default() }
+    pub fn new(broker: &Broker) -> Self {
+        let writes = SharedLimiter::new("school-writes", WRITES, Some(broker));
+        Self { writes, guesses: coupons::Guesses::new(broker) }
     }
 
     /// Counts one write of this user's, and refuses it if they come too fast.
-    pub fn pace(&self, user_no: UserNo) -> Result<(), ApiError> {
-        Ok(self.writes.take(user_no, now())?)
+    pub async fn pace(&self, user_no: UserNo) -> Result<(), ApiError> {
+        Ok(self.writes.take(user_no, now()).await?)
     }
 }
 

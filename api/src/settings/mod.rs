@@ -2,6 +2,7 @@
 //! strength.
 
 pub mod backups;
+pub mod cluster;
 mod file;
 pub mod integrations;
 pub mod network;
@@ -39,6 +40,8 @@ pub struct Given {
     #[command(flatten)]
     storage: storage::StorageFlags,
     #[command(flatten)]
+    cluster: cluster::ClusterFlags,
+    #[command(flatten)]
     backups: backups::BackupFlags,
     #[command(flatten)]
     video: video::VideoFlags,
@@ -54,6 +57,7 @@ pub struct Settings {
     pub data: DataFolder,
     pub database_url: Option<String>,
     pub network: network::Network,
+    pub cluster: Option<cluster::Membership>,
     pub rtc_public_ip: Vec<IpAddr>,
     pub turn: Turn,
     pub webrtc_viewers: u32,
@@ -88,6 +92,7 @@ impl Given {
         self.site.fill(&mut file)?;
         self.network.fill(&mut file)?;
         self.storage.fill(&mut file)?;
+        self.cluster.fill(&mut file)?;
         self.backups.fill(&mut file)?;
         self.video.fill(&mut file)?;
         self.integrations.fill(&mut file)?;
@@ -99,7 +104,9 @@ impl Given {
         if let Some(path) = self.config.take() {
             self.fill(&path).with_context(|| format!("in {}", path.display()))?;
         }
-        let Self { site, network, storage, backups, video, integrations, vendors, .. } = self;
+        let Self { site, network, storage, cluster, backups, video, integrations, vendors, .. } =
+            self;
+        let network = network.settle()?;
 
         let burst = site.chat_burst.unwrap_or(5);
         ensure!(burst > 0, "--chat-burst must be at least 1");
@@ -113,8 +120,9 @@ impl Given {
         Ok(Settings {
             demo: site.demo.unwrap_or(false),
             data: storage.data.map_or_else(DataFolder::default, DataFolder),
+            cluster: cluster.settle(storage.database_url.as_deref(), &network.tls)?,
             database_url: storage.database_url,
-            network: network.settle()?,
+            network,
             rtc_public_ip: video.rtc_public_ip.unwrap_or_default(),
             turn: Turn::new(
                 video.turn_url.unwrap_or_default(),

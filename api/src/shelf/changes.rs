@@ -72,7 +72,7 @@ async fn receive(
     kind: FileKind,
 ) -> Result<(RoomNo, Received), ApiError> {
     check_teaches(app, login).await?;
-    app.files.room_uploads.take(login.actor.user_no, now())?;
+    app.files.room_uploads.take(login.actor.user_no, now()).await?;
     let limit = if kind == FileKind::Photo { LARGEST_PHOTO } else { LARGEST };
     let early = |fields: &Fields| check_room(app, login, room_in(&uri, fields), (kind, 1));
     let received = app.files.receive_after(form, "file", limit, early).await.map_err(|error| {

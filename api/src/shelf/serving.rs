@@ -40,7 +40,8 @@ async fn get_room_file(
     let Path((ticket, file_id)) = path.map_err(|_| missing())?;
     let (login, no) =
         app.broker.redeem(PURPOSE, &ticket).await?.ok_or_else(ApiError::unauthorized)?;
-    let shelf = app.broker.shelf(no, &login.actor, Access::Read).await?.shelf;
+    let shelf =
+        app.broker.part_of_shelf(no, &login.actor, Access::Read, Some(file_id)).await?.shelf;
     let file = shelf.get(file_id).ok_or_else(missing)?;
     let small = file.photo.filter(|_| query_value(&uri, "thumbnail").is_some());
     let id = small.map_or(file_id, |photo| photo.thumbnail);

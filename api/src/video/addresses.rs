@@ -133,12 +133,15 @@ async fn play_addresses(
     let ticket = Ticket { login: login.id, room };
     let (hls, hls_rewind) = super::hls::addresses(&app, &base, ticket, &view);
     let whep = |name: &str| address(&app, &base, "whep", name, ticket);
-    let streams = app.video.director.streams(room).into_iter();
+    let streams = match app.broker.owns(room) {
+        true => app.video.director.streams(room),
+        false => app.broker.stage(room).await?,
+    };
     Front::ok(PlayAddresses {
         hls,
         hls_rewind,
         whep: whep(MAIN_PICTURE),
-        streams: streams
+        streams: (streams.into_iter())
             .map(|stream| StreamAddress { whep: whep(&stream.stream_id), stream })
             .collect(),
         ice_servers: app.settings.turn.ice_servers(login.actor.user_no, now()),

@@ -87,7 +87,7 @@ impl Director {
             }
             loop {
                 match news.recv().await.map(Happening::room) {
-                    Ok(Some(room)) => self.note(room, |_| {}),
+                    Ok(Some(room)) => self.review(room),
                     Ok(None) => {}
                     Err(RecvError::Lagged(_)) => break,
                     Err(RecvError::Closed) => return,
@@ -102,9 +102,15 @@ impl Director {
         let on_air = store.rooms(filter, all).await.map_err(unavailable)?.rows;
         let known: Vec<_> = self.desks.iter().map(|desk| *desk.key()).collect();
         for room in on_air.iter().map(|room| room.room_no).chain(known) {
-            self.note(room, |_| {});
+            self.review(room);
         }
         Ok(())
+    }
+
+    fn review(self: &Arc<Self>, room: RoomNo) {
+        if self.broker.owns(room) || self.desks.contains_key(&room) {
+            self.note(room, |_| {});
+        }
     }
 
     async fn follow_stages(self: Arc<Self>, mut stages: mpsc::Receiver<Stage>) {
@@ -164,7 +170,11 @@ impl Director {
         output: Output,
     ) -> Result<bool, Refusal> {
         let (room, live) = (no.0.cast_unsigned(), !streams.is_empty());
-        let (view, silenced) = match self.broker.set_stage(no, streams, output).await {
+        let told = match self.broker.owns(no) {
+            true => self.broker.set_stage(no, streams, output).await,
+            false => Err(Refusal::RoomNotFound),
+        };
+        let (view, silenced) = match told {
             Ok((view, silenced)) => (Some(view), silenced),
             Err(Refusal::RoomNotFound) => (None, Vec::new()),
             Err(refusal) => return Err(refusal),

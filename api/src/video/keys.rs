@@ -1,15 +1,10 @@
-//! Stream keys, and letting in the publishers who show one.
-
-use std::net::SocketAddr;
-use std::sync::Arc;
+//! Stream keys, and the publishers who show one.
 
 use axum::http::StatusCode;
-use lectern_broker::Seat;
-use lectern_media::{Feeder, Grant, Protocol};
-use lectern_rooms::{Access, Actor, Lang, Phrase, Role, RoomNo, Source, UserNo};
-use tokio::io::{AsyncRead, AsyncWrite};
+use lectern_media::Grant;
+use lectern_rooms::{Access, Actor, Phrase, Role, RoomNo, Source, UserNo};
 
-use super::stage::{media_source, source_named, word};
+use super::stage::{source_named, word};
 use crate::app::App;
 use crate::error::ApiError;
 
@@ -91,7 +86,7 @@ impl Publisher {
     pub async fn confirm(&self, app: &App) -> Result<(), ApiError> {
         let Self { key, actor, .. } = Self::showing(app, &self.shown).await?;
         app.broker.authorize(key.room, &actor, Access::Publish).await?;
-        Ok(())
+        Ok(super::check_here(app, key.room)?)
     }
 }
 
@@ -99,39 +94,4 @@ pub fn wrong_key() -> ApiError {
     let phrase =
         Phrase::new("推流密钥不正确或已更换", "The stream key is wrong, or has been renewed.");
     ApiError::new(StatusCode::UNAUTHORIZED, "unauthorized", phrase)
-}
-
-/// The connection keeps its seat until its key has been taken. If the server is `full`, none is.
-pub async fn serve_rtmp(
-    app: App,
-    stream: impl AsyncRead + AsyncWrite + Unpin,
-    peer: SocketAddr,
-    seat: &Arc<Seat>,
-    full: bool,
-) {
-    // RTMP has no way to ask for a language.
-    let cause = |error: ApiError| {
-        format!("{} {}", error.phrase().text(Lang::English), error.phrase().text(Lang::Chinese))
-    };
-    let own = seat.clone();
-    let admit = async move |key: String| {
-        if full {
-            return Err(
-                "The server has no room for another connection. 服务器连接数已满".to_owned()
-            );
-        }
-        let feeder = feed(&app, &key).await.map_err(cause)?;
-        own.leave();
-        Ok(feeder)
-    };
-    seat.unless_lost(Box::pin(lectern_media::rtmp::serve(stream, peer, admit))).await;
-}
-
-async fn feed(app: &App, text: &str) -> Result<Feeder, ApiError> {
-    let publisher = Publisher::showing(app, text.trim()).await?;
-    let (key, rank) = (publisher.key, publisher.admit(app).await?);
-    let source = media_source(key.source);
-    let feeder = app.video.media.feed(key.grant(), source, rank, Protocol::Rtmp).await?;
-    publisher.confirm(app).await?;
-    Ok(feeder)
 }

@@ -7,6 +7,7 @@ mod hls;
 mod keys;
 mod mixing;
 mod revoking;
+mod rtmp;
 mod sessions;
 mod stage;
 mod stats;
@@ -17,16 +18,17 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use anyhow::Context;
+use axum::Router;
+use axum::routing::get;
 use lectern_broker::{Broker, keep_running, now};
 use lectern_media::{Config, Ffmpeg, Grant, Media, StudioConfig, Studios};
-use lectern_rooms::RoomNo;
-use lectern_rooms::Time;
+use lectern_rooms::{Refusal, RoomNo, Time};
 use lectern_storage::{Login, Store};
 use utoipa_axum::router::OpenApiRouter;
 
 use self::director::Director;
 pub use self::hls::addresses as hls_addresses;
-pub use self::keys::serve_rtmp;
+pub use self::rtmp::serve as serve_rtmp;
 pub use self::turn::Turn;
 use crate::app::App;
 use crate::data_folder::REWIND;
@@ -38,6 +40,7 @@ pub struct Video {
     pub(crate) ffmpeg: Option<Ffmpeg>,
     pub director: Arc<Director>,
     passes: hls::Passes,
+    mirror: Arc<hls::Mirror>,
 }
 
 impl Video {
@@ -79,7 +82,8 @@ impl Video {
         keep_running("session-upkeep", &parts, |(_, store, media, director)| {
             revoking::sweep(store, media, director)
         });
-        Ok(Self { media, studios, ffmpeg, director, passes: hls::Passes::default() })
+        let (passes, mirror) = Default::default();
+        Ok(Self { media, studios, ffmpeg, director, passes, mirror })
     }
 
     /// As bound, so with the real port if the setting asked for any.
@@ -112,6 +116,16 @@ pub fn routes() -> OpenApiRouter<App> {
         .merge(mixing::routes())
         .merge(stats::routes())
         .merge(hls::routes())
+}
+
+/// They ask for no ticket, so they are only for the port that other nodes use.
+pub fn routes_for_nodes() -> Router<App> {
+    hls::routes_for_nodes().route(rtmp::FOR_NODES, get(rtmp::take_over))
+}
+
+/// The room may have moved while a session was being opened.
+fn check_here(app: &App, room: RoomNo) -> Result<(), Refusal> {
+    app.broker.owns(room).then_some(()).ok_or(Refusal::Unavailable)
 }
 
 fn grant(login: &Login, room: RoomNo) -> Grant {

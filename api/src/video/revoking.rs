@@ -37,9 +37,11 @@ pub async fn follow(
                 continue;
             }
             Ok(Happening::SignedOut { login }) => Revocation::Login(login.0.cast_unsigned()),
-            Ok(Happening::BroadcastEnded { room } | Happening::RoomDeleted { room }) => {
-                Revocation::Room(room.0.cast_unsigned())
-            }
+            Ok(
+                Happening::BroadcastEnded { room }
+                | Happening::RoomDeleted { room }
+                | Happening::RoomLeft { room },
+            ) => Revocation::Room(room.0.cast_unsigned()),
             // Whoever still has the right comes back, and is checked on the way in.
             Err(RecvError::Lagged(_)) => Revocation::Everything,
             Err(RecvError::Closed) => return,
@@ -51,7 +53,7 @@ pub async fn follow(
 /// Staff pass the gate, so one who is staff no longer may be on the wrong side of it.
 async fn apply_gate(room: RoomNo, user_no: UserNo, broker: Broker, media: Media) {
     let viewer = Actor::nameless(user_no);
-    if broker.authorize(room, &viewer, Access::Watch).await.is_err() {
+    if broker.owns(room) && broker.authorize(room, &viewer, Access::Watch).await.is_err() {
         media.revoke(holder(room, user_no)).await;
     }
 }

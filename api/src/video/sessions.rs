@@ -181,6 +181,7 @@ async fn play(
     let grant = super::grant(&login, room);
     let answer = app.video.media.play(grant, picture, &offer).await?;
     let confirmed = async {
+        super::check_here(&app, room)?;
         app.broker.authorize(room, &login.actor, Access::Watch).await?;
         app.store.login_by_id(login.id).await?.map(drop).ok_or_else(ApiError::unauthorized)
     };

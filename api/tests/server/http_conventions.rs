@@ -63,6 +63,8 @@ fn health_site_and_openapi_need_no_token() {
     assert_eq!(server.get("/healthz").status, 200);
     let site = server.post("/user/api/site/view", &[], "{}").data();
     assert!(site["name"].is_string() && site["tokenName"].is_string(), "{site}");
+    assert!(site["id"] == 1 && site["no"] == "1" && site["domain"] == "127.0.0.1", "{site}");
+    assert!(site["mainUrl"].as_str().unwrap().starts_with("http://127.0.0.1:"), "{site}");
     assert!(site["timeZone"] == "Asia/Shanghai" && site["demo"] == false, "{site}");
 
     let served = server.get("/v3/api-docs").body;

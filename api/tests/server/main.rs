@@ -10,6 +10,7 @@ mod board;
 mod browsers;
 mod cases;
 mod chat;
+mod cluster;
 mod codes;
 mod command_ids;
 mod crash;

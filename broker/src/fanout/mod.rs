@@ -65,6 +65,11 @@ impl Tap {
     /// Held, and a sweep has passed it by.
     const AWAITED: u8 = 3;
 
+    /// Stands for one that a relay has.
+    pub fn elsewhere() -> Arc<Self> {
+        Arc::new(Self { state: AtomicU8::new(Self::OPEN), wake: Arc::default() })
+    }
+
     pub fn open(&self) {
         let open = |state| (state != Self::SHUT).then_some(Self::OPEN);
         if self.state.fetch_update(Ordering::AcqRel, Ordering::Acquire, open) == Ok(Self::AWAITED) {

@@ -7,16 +7,17 @@ use lectern_rooms::{
 };
 use lectern_storage::{Login, LoginId, UserType};
 use ring::digest::{SHA256, digest};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::cluster::{News, Query};
 use crate::mqtt::Topic;
 use crate::{Broker, now, random_password, unavailable};
 
 /// 79 bits, which is why a fast hash and no limit on attempts are enough.
 const PASSWORD_CHARACTERS: usize = 16;
 
-#[derive(Debug, Serialize, ToSchema)]
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
 #[schema(as = Device)]
 pub struct DeviceView {
     pub device_id: DeviceId,
@@ -33,7 +34,7 @@ pub struct DeviceView {
     pub online: bool,
 }
 
-#[derive(Debug, Serialize, ToSchema)]
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
 pub struct IssuedDevice {
     #[serde(flatten)]
     pub device: DeviceView,
@@ -75,6 +76,10 @@ impl Broker {
         name: String,
         owner: Option<UserNo>,
     ) -> Result<IssuedDevice, Refusal> {
+        let far = self.elsewhere(no, || Query::AddDevice(actor.clone(), name.clone(), owner));
+        if let Some(issued) = far.await? {
+            return Ok(issued);
+        }
         let password = random_password(PASSWORD_CHARACTERS);
         let device_id = loop {
             let device_id = DeviceId(rand::random_range(100_000..1_000_000));
@@ -98,6 +103,9 @@ impl Broker {
 
     /// Oldest first.
     pub async fn devices(&self, no: RoomNo, actor: &Actor) -> Result<Vec<DeviceView>, Refusal> {
+        if let Some(devices) = self.elsewhere(no, || Query::Devices(actor.clone())).await? {
+            return Ok(devices);
+        }
         let actor = actor.clone();
         let asked = self.ask(no, move |room| {
             room.authorize(&actor, Access::Moderate, now())?;
@@ -116,25 +124,45 @@ impl Broker {
     ) -> Result<(RoomNo, DeviceView, String), Refusal> {
         let login = DeviceLogin::parse(username).ok_or(Refusal::DeviceNotFound)?;
         self.check_device(login, password.as_bytes()).await?;
+        let device = self.admitted_device(login).await?;
+        Ok((login.room, device, Topic::Lab(login.room).to_string()))
+    }
+
+    pub(crate) async fn admitted_device(&self, login: DeviceLogin) -> Result<DeviceView, Refusal> {
+        if let Some(device) = self.elsewhere(login.room, || Query::AdmitDevice(login.id)).await? {
+            return Ok(device);
+        }
         let admitted = self.ask(login.room, move |room| {
             room.authorize_lab(&LabClient::Device(login.id), LabUse::Listen, now())?;
             room.ledger().devices.get(&login.id).cloned().ok_or(Refusal::DeviceNotFound)
         });
-        let device = self.view(login.room, admitted.await?);
-        Ok((login.room, device, Topic::Lab(login.room).to_string()))
+        Ok(self.view(login.room, admitted.await?))
     }
 
-    pub(crate) async fn check_device(
+    /// Of the device whose password has the hash `offered`.
+    pub(crate) async fn device_owner(
         &self,
         DeviceLogin { room, id }: DeviceLogin,
-        password: &[u8],
-    ) -> Result<(), Refusal> {
-        let offered = hash(password);
+        offered: Vec<u8>,
+    ) -> Result<Option<UserNo>, Refusal> {
+        if let Some(owner) =
+            self.elsewhere(room, || Query::DeviceOwner(id, offered.clone())).await?
+        {
+            return Ok(owner);
+        }
         let owner = self.ask(room, move |room| match room.ledger().devices.get(&id) {
             Some(device) if device.password_hash == offered => Ok(device.owner),
             _ => Err(Refusal::DeviceNotFound),
         });
-        let Some(owner) = owner.await? else { return Ok(()) };
+        owner.await
+    }
+
+    pub(crate) async fn check_device(
+        &self,
+        login: DeviceLogin,
+        password: &[u8],
+    ) -> Result<(), Refusal> {
+        let Some(owner) = self.device_owner(login, hash(password)).await? else { return Ok(()) };
         match self.0.store.account(owner).await.map_err(unavailable)? {
             Some(account) if account.enabled => Ok(()),
             _ => Err(Refusal::DeviceNotFound),
@@ -143,6 +171,11 @@ impl Broker {
 
     /// For a user who is disabled. Their devices' sessions and wills are dropped.
     pub async fn put_out_devices_of(&self, owner: UserNo) {
+        self.tell_others(News::DevicesOut(owner));
+        self.put_out_devices_here(owner).await;
+    }
+
+    pub(crate) async fn put_out_devices_here(&self, owner: UserNo) {
         let labs: Vec<_> = self.0.labs.live.iter().map(|lab| (*lab.key(), lab.clone())).collect();
         for (no, lab) in labs {
             let asked = self.ask(no, move |room| {

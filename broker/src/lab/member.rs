@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use lectern_rooms::{DeviceId, LabClient, LabUse, Refusal, RoomNo, Time, UserNo};
+use serde::{Deserialize, Serialize};
 
+use super::Opening;
 use super::message::check_size;
 use super::session::{LONGEST_EXPIRY, Session};
 use super::state::State;
@@ -21,7 +23,7 @@ pub(super) enum Who {
 pub(super) type Key = (Who, Box<str>);
 
 /// What a CONNECT asked for.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Terms {
     /// The session's, in seconds.
     pub expiry: u32,
@@ -30,8 +32,8 @@ pub(crate) struct Terms {
 }
 
 pub(crate) struct Member {
-    broker: Broker,
-    room: RoomNo,
+    pub(super) broker: Broker,
+    pub(super) room: RoomNo,
     pub(super) key: Key,
     pub(super) client: LabClient,
     pub(super) peer: Arc<Peer>,
@@ -53,9 +55,7 @@ impl Member {
         broker: &Broker,
         room: RoomNo,
         peer: &Arc<Peer>,
-        device: Option<DeviceId>,
-        version: Version,
-        terms: Terms,
+        Opening { device, version, terms }: Opening,
     ) -> Arc<Self> {
         let (who, client) = match device {
             Some(id) => (Who::Device(id), LabClient::Device(id)),
@@ -65,12 +65,12 @@ impl Member {
         Arc::new(Self { broker, room, key, client, peer, version, terms })
     }
 
-    pub fn is_device(&self) -> bool {
+    pub(super) fn is_device(&self) -> bool {
         matches!(self.client, LabClient::Device(_))
     }
 
     /// Returns whether a session was resumed. Nothing is sent before [`flush`](Self::flush).
-    pub async fn connect(
+    pub(super) async fn connect(
         self: &Arc<Self>,
         clean: bool,
         will: Option<Box<Will>>,
@@ -100,12 +100,12 @@ impl Member {
         asked.await
     }
 
-    pub async fn publish(self: &Arc<Self>, publish: &Publish) -> Result<(), Refusal> {
+    pub(super) async fn publish(self: &Arc<Self>, publish: &Publish) -> Result<(), Refusal> {
         self.if_allowed(LabUse::Publish, publish, State::publish).await
     }
 
     /// Nothing more is sent before [`flush`](Self::flush).
-    pub async fn subscribe(self: &Arc<Self>, filter: &Filter) -> Result<(), Refusal> {
+    pub(super) async fn subscribe(self: &Arc<Self>, filter: &Filter) -> Result<(), Refusal> {
         self.if_allowed(LabUse::Listen, filter, State::subscribe).await
     }
 
@@ -132,28 +132,28 @@ impl Member {
         }
     }
 
-    pub fn unsubscribe(self: &Arc<Self>, path: &str) -> bool {
+    pub(super) fn unsubscribe(self: &Arc<Self>, path: &str) -> bool {
         self.with_session(|session| session.unsubscribe(path)).unwrap_or(false)
     }
 
     /// Returns whether the message was waiting for it. [`flush`](Self::flush) sends the next.
-    pub fn acknowledge(self: &Arc<Self>, id: u16, receipt: Receipt) -> bool {
+    pub(super) fn acknowledge(self: &Arc<Self>, id: u16, receipt: Receipt) -> bool {
         self.with_session(|session| session.acknowledge(id, receipt)).unwrap_or(false)
     }
 
     /// How many QoS 2 publications wait for their PUBREL, and whether `id` is one.
-    pub fn unreleased(self: &Arc<Self>, id: u16) -> (usize, bool) {
+    pub(super) fn unreleased(self: &Arc<Self>, id: u16) -> (usize, bool) {
         self.with_session(|session| (session.unreleased.len(), session.unreleased.contains(&id)))
             .unwrap_or_default()
     }
 
     /// Returns whether `id` was waiting for it.
-    pub fn release(self: &Arc<Self>, id: u16) -> bool {
+    pub(super) fn release(self: &Arc<Self>, id: u16) -> bool {
         self.with_session(|session| session.unreleased.extract_if(.., |other| *other == id).count())
             .is_some_and(|released| released > 0)
     }
 
-    pub fn flush(self: &Arc<Self>) {
+    pub(super) fn flush(self: &Arc<Self>) {
         let Some(lab) = self.broker.0.labs.find(self.room) else { return };
         if let Some(session) = lab.state.lock().session_of(self) {
             session.held = false;
@@ -164,7 +164,7 @@ impl Member {
     }
 
     /// The connection is over. A DISCONNECT may have set another `expiry`.
-    pub fn leave(self: &Arc<Self>, with_will: bool, expiry: Option<u32>) {
+    pub(super) fn leave(self: &Arc<Self>, with_will: bool, expiry: Option<u32>) {
         let Some(lab) = self.broker.0.labs.find(self.room) else { return };
         let mut state = lab.state.lock();
         if let Some(session) = state.session_of(self) {

@@ -3,6 +3,7 @@
 //! Whatever needs permission runs on the room's task, in one step with the room's answer, so
 //! nothing is accepted after the sanction that forbids it. Delivery runs on the lab's own task.
 
+mod calls;
 mod courier;
 mod devices;
 mod member;
@@ -14,6 +15,7 @@ mod values;
 
 use std::sync::Arc;
 
+pub(crate) use calls::{LabAnswer, LabCall, Membership, Opening};
 use dashmap::DashMap;
 pub(crate) use devices::DeviceLogin;
 pub use devices::{DeviceView, IssuedDevice};
@@ -24,6 +26,7 @@ pub(crate) use session::LONGEST_EXPIRY;
 use tokio::sync::Notify;
 pub use values::LatestValue;
 
+use crate::cluster::Query;
 use crate::mqtt::Reason;
 use crate::{Broker, CloseReason, now};
 
@@ -71,6 +74,10 @@ impl Labs {
         }
     }
 
+    pub fn is_in_use(&self, no: RoomNo) -> bool {
+        self.live.contains_key(&no)
+    }
+
     fn find(&self, no: RoomNo) -> Option<Arc<Lab>> {
         self.live.get(&no).map(|lab| lab.clone())
     }
@@ -79,6 +86,9 @@ impl Labs {
 impl Broker {
     /// The last message of each topic, by topic.
     pub async fn lab_values(&self, no: RoomNo, actor: &Actor) -> Result<Vec<LatestValue>, Refusal> {
+        if let Some(values) = self.elsewhere(no, || Query::LabValues(actor.clone())).await? {
+            return Ok(values);
+        }
         let client = LabClient::User(actor.clone());
         self.ask(no, move |room| room.authorize_lab(&client, LabUse::Listen, now())).await?;
         let latest = self.0.labs.find(no).map(|lab| lab.state.lock().values.latest(now()));

@@ -7,7 +7,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use lectern_rooms::{Refusal, Time};
 use rumqttd::protocol::matches;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::full;
@@ -18,7 +18,7 @@ const RETAINED_KIB: usize = 512;
 const LATEST: usize = 512;
 const LATEST_BYTES: usize = 1024 * 1024;
 
-#[derive(Debug, Serialize, ToSchema)]
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
 pub struct LatestValue {
     pub topic: String,
     pub payload: String,
@@ -27,7 +27,7 @@ pub struct LatestValue {
     pub at: Time,
 }
 
-#[derive(Debug, Serialize, ToSchema)]
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum PayloadEncoding {
     Utf8,

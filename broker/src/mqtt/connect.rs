@@ -17,7 +17,7 @@ use super::properties::{
 };
 use super::session::Session;
 use super::{TICKET_PURPOSE, Topic, encode, new_client_id};
-use crate::lab::{DeviceLogin, LONGEST_EXPIRY, Member, Terms};
+use crate::lab::{DeviceLogin, LONGEST_EXPIRY, LabCall, Membership, Opening, Terms};
 use crate::link::{Link, Offer, Socket};
 use crate::lobby::{Seat, Unwelcome};
 use crate::peer::Peer;
@@ -115,7 +115,8 @@ async fn greet(
 
     let assigned_id = connect.client_id.is_empty().then(new_client_id);
     let client_id = assigned_id.as_deref().unwrap_or(&connect.client_id).into();
-    let peer = Arc::new(Peer::new(link, login, lang, wire, Some((room, client_id))));
+    let peer =
+        Arc::new(Peer::new(link, (login.id, login.actor), lang, wire, Some((room, client_id))));
     let terms = terms(&connect);
     let connack =
         |resumed| encode::accepted(version, resumed, terms.expiry, assigned_id.as_deref());
@@ -124,15 +125,19 @@ async fn greet(
         if !wire.takes(&connack(false)) {
             return Err(Reason::ImplementationSpecificError);
         }
+        if !broker.takes_viewers() {
+            return Err(Reason::ServerUnavailable);
+        }
+        let (mut needs_lab, mut resumed) = (device.is_some() || connect.will.is_some(), false);
         if device.is_none() {
             let seated = broker.request(room, |reply| Request::Seat { peer: peer.clone(), reply });
-            seated.await.map_err(refusal_reason)?;
+            needs_lab |= seated.await.map_err(refusal_reason)?;
         }
-        let mut resumed = false;
-        if device.is_some() || connect.will.is_some() || broker.lab_knows(room, &peer) {
-            let member = member.insert(Member::new(&broker, room, &peer, device, version, terms));
-            let connected = Box::pin(member.connect(connect.clean_start, connect.will.take()));
-            resumed = connected.await.map_err(refusal_reason)?;
+        if needs_lab {
+            let opening = Opening { device, version, terms };
+            let member = member.insert(Membership::new(&broker, room, &peer, opening));
+            let call = LabCall::Connect { clean: connect.clean_start, will: connect.will.take() };
+            resumed = member.ask(call).await.map_err(refusal_reason)?.yes;
         }
         let enrolled = match device {
             Some(_) => Enrolled { broker: broker.clone(), peer: peer.clone() },
@@ -151,11 +156,15 @@ async fn greet(
             if peer.link.offer(&connack, None, greet) == Offer::Busy {
                 peer.link.send(&connack);
             }
-            member.iter().for_each(Member::flush);
+            if let Some(member) = &member {
+                member.tell(LabCall::Flush).await;
+            }
             Some(Box::new(Session::new(enrolled, room, &connect, terms, member, inbound)))
         }
         Err(reason) => {
-            member.inspect(|member| member.leave(false, None));
+            if let Some(member) = &member {
+                member.tell(LabCall::Leave { with_will: false, expiry: None }).await;
+            }
             broker.vacate(&peer).await;
             turn_away(&peer.link, wire, Some(encode::refused(version, reason))).await;
             None

@@ -1,6 +1,7 @@
 //! The packets that a client may send.
 
 use lectern_rooms::Refusal;
+use serde::{Deserialize, Serialize};
 
 use super::properties::Properties;
 use crate::CloseReason;
@@ -13,13 +14,13 @@ pub const RECEIVE_MAXIMUM: u16 = 64;
 /// The same for version 3.1.1, which cannot be told.
 pub const UNRELEASED_UNTOLD: u16 = 1_024;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Version {
     V3,
     V5,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[expect(clippy::enum_variant_names, reason = "these are the standard's names")]
 pub enum Qos {
     AtMostOnce = 0,
@@ -36,7 +37,7 @@ impl Qos {
 }
 
 /// MQTT 5's reason codes. A 3.1.1 client gets the nearest thing that its version can say.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Reason {
     Success = 0x00,
     NoSubscriptionExisted = 0x11,
@@ -106,7 +107,7 @@ pub enum Packet {
 }
 
 /// A client's answer to a message of ours.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Receipt {
     /// PUBACK.
     Acknowledged,
@@ -118,7 +119,7 @@ pub enum Receipt {
     Completed,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Filter {
     pub path: String,
     pub qos: Qos,
@@ -127,14 +128,14 @@ pub struct Filter {
     pub send_retained: SendRetained,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum SendRetained {
     Always,
     IfNew,
     Never,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, Serialize, Deserialize, Clone)]
 pub struct Will {
     pub publish: Publish,
     /// In seconds.
@@ -153,7 +154,7 @@ pub struct Connect {
     pub password: Option<Vec<u8>>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Publish {
     pub qos: Qos,
     /// 0 for QoS 0.
@@ -163,6 +164,8 @@ pub struct Publish {
     pub expiry: Option<u32>,
     pub topic: String,
     /// Those that subscribers get unchanged, still encoded.
+    #[serde(with = "crate::base64_field")]
     pub properties: Vec<u8>,
+    #[serde(with = "crate::base64_field")]
     pub payload: Vec<u8>,
 }

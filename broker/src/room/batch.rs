@@ -4,12 +4,15 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use lectern_rooms::{Ack, Audience, Command, Facts, Notice, NoticeBody, Outcome, Record, Refusal};
+use lectern_rooms::{
+    Ack, Audience, CaseRecord, Command, Facts, Notice, NoticeBody, Outcome, Record, Refusal,
+};
 use lectern_storage::{Receipt, RoomCommit, StoreError, tripwire};
 use tokio::time::Instant;
 
 use super::doubt::Doubt;
 use super::{Asker, Job, LiveRoom, Origin, gathering};
+use crate::cluster::Down;
 use crate::{CloseReason, Done, Intervention, message, now, outage, unavailable};
 
 const CALM_AFTER_FAILURE: Duration = Duration::from_secs(1);
@@ -35,7 +38,7 @@ impl LiveRoom {
             Err(error) => return self.fail(jobs.into_iter().map(|job| job.origin), error),
         };
 
-        let mut commit = RoomCommit::new(self.no);
+        let mut commit = self.new_commit();
         let calm = Instant::now() < self.calm_until;
         if !calm {
             self.room.handle_timeout(now());
@@ -113,7 +116,15 @@ impl LiveRoom {
         }
     }
 
+    pub(super) fn new_commit(&self) -> RoomCommit {
+        let fence = self.tenure.as_ref().map(|tenure| tenure.fence);
+        RoomCommit { fence, ..RoomCommit::new(self.no) }
+    }
+
     pub(super) async fn commit(&mut self, commit: Arc<RoomCommit>) -> Result<(), StoreError> {
+        if !self.has_tenure() {
+            return Err(StoreError::Fenced);
+        }
         let started = Instant::now();
         self.next_commit = started + gathering::spacing(self.room.count());
         let store = &self.broker.0.store;
@@ -214,7 +225,7 @@ impl LiveRoom {
     /// Refusals fail too: they may have rested on a command that has now not happened.
     fn fail(&mut self, origins: impl Iterator<Item = Origin>, error: StoreError) {
         // Storage knows more than this task does, so the room must be loaded afresh.
-        self.done |= matches!(error, StoreError::Conflict);
+        self.done |= matches!(error, StoreError::Conflict | StoreError::Fenced);
         self.calm_until = Instant::now() + CALM_AFTER_FAILURE;
         let refusal = unavailable(error);
         origins.for_each(|origin| origin.refuse(refusal.clone()));
@@ -223,7 +234,7 @@ impl LiveRoom {
     /// Returns whether a deletion or its undo has left the snapshot short of messages.
     fn publish(&mut self, records: &[Record]) -> bool {
         let mut short = false;
-        let (mut events, mut messages) = (Vec::new(), 0);
+        let (mut events, mut messages, mut revised) = (Vec::new(), 0, false);
         for record in records {
             match record {
                 Record::Event(event) => {
@@ -231,12 +242,21 @@ impl LiveRoom {
                     messages += u64::from(event.author.is_some());
                     self.history.push(event.clone());
                 }
-                Record::Cases(record) => short |= self.history.follow(record),
+                Record::Cases(
+                    record @ (CaseRecord::Hidden { .. } | CaseRecord::Restored { .. }),
+                ) => {
+                    short |= self.history.follow(record);
+                    revised = true;
+                }
                 _ => {}
             }
         }
         self.broker.0.metrics.events.inc_by(events.len() as u64);
         self.broker.0.metrics.messages.inc_by(messages);
+        self.relays.publish(&events, self.room.seq());
+        if revised {
+            self.relays.tell(|| Down::Revised);
+        }
         self.fanout.publish(events);
         short
     }

@@ -13,7 +13,7 @@ const RECENT_BYTES: usize = 512 * 1024;
 const LOADED_EVENTS: Seq = 256;
 const SNAPSHOT_MESSAGES: usize = 30;
 
-pub(super) struct History {
+pub(crate) struct History {
     no: RoomNo,
     recent: VecDeque<Logged>,
     recent_bytes: usize,
@@ -23,12 +23,22 @@ pub(super) struct History {
 }
 
 impl History {
-    pub async fn load(store: &Store, no: RoomNo, seq: Seq) -> Result<Self, StoreError> {
+    pub fn empty(no: RoomNo) -> Self {
         let (recent, messages) = Default::default();
-        let mut history = Self { no, recent, recent_bytes: 0, messages, messages_json: None };
+        Self { no, recent, recent_bytes: 0, messages, messages_json: None }
+    }
+
+    /// Enough for resuming, but not for snapshots.
+    pub async fn load_events(store: &Store, no: RoomNo, seq: Seq) -> Result<Self, StoreError> {
+        let mut history = Self::empty(no);
         for event in store.events_between(no, seq.saturating_sub(LOADED_EVENTS), seq).await? {
             history.push(event);
         }
+        Ok(history)
+    }
+
+    pub async fn load(store: &Store, no: RoomNo, seq: Seq) -> Result<Self, StoreError> {
+        let mut history = Self::load_events(store, no, seq).await?;
         history.load_messages(store).await?;
         Ok(history)
     }

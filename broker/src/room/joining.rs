@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use lectern_rooms::{Ack, Command, Facts, RoomNo, Seq, Standing};
+use lectern_rooms::{Ack, Command, Facts, Refusal, RoomNo, Seq, Standing};
 
-use super::{Join, LiveRoom};
+use super::{History, LiveRoom};
 use crate::commands::Position;
 use crate::fanout::Tap;
 use crate::link::{Closed, Offer};
@@ -13,8 +13,16 @@ use crate::peer::{Lane, Peer};
 use crate::{Broker, CloseReason, now, unavailable};
 
 /// A client that has missed more than this starts again from a snapshot.
-const MOST_MISSED: Seq = 10_000;
-const EVENTS_PER_WRITE: usize = 200;
+pub(crate) const MOST_MISSED: Seq = 10_000;
+pub(crate) const EVENTS_PER_READ: Seq = 200;
+
+/// Where a connection's events begin.
+pub(crate) struct Start {
+    pub tap: Arc<Tap>,
+    pub since: Seq,
+    /// Those for everyone that it has missed.
+    pub notices: Vec<Arc<str>>,
+}
 
 /// What a connection must be sent before live events may flow. Its tap was attached at the live
 /// end before any of this was read, so nothing can fall between the two.
@@ -28,17 +36,19 @@ pub(crate) struct CatchUp {
 }
 
 impl LiveRoom {
-    pub(super) fn join(&mut self, Join { peer, id, position, reply }: Join) {
-        let Position { since, epoch } = position;
+    /// `None` if no events are to start.
+    pub(super) fn join(
+        &mut self,
+        peer: &Arc<Peer>,
+        id: Option<String>,
+        Position { since, epoch }: Position,
+    ) -> Result<Option<Start>, Refusal> {
         let command = Command::Join { since, epoch: None, password: None };
-        let facts = Facts::of_connection(self.seats.has_joined(&peer));
-        let ack = match self.room.handle(&peer.actor, command, facts, now()) {
-            Ok(ack) => ack,
-            Err(refusal) => return drop(reply.send(Err(refusal))),
-        };
+        let facts = Facts::of_connection(self.seats.has_joined(peer));
+        let ack = self.room.handle(&peer.actor, command, facts, now())?;
         let (room, seq) = (self.no, self.room.seq());
-        let snapshot = id.is_some().then(|| self.snapshot(&peer));
-        let seat = self.seats.take(&peer, &self.room);
+        let snapshot = id.is_some().then(|| self.snapshot(peer));
+        let seat = self.seats.take(peer, &self.room);
         seat.joined = true;
         let since = since.or(seat.resume_from.take().filter(|_| id.is_none()));
 
@@ -50,36 +60,33 @@ impl LiveRoom {
         let lost = epoch.is_some_and(|epoch| epoch != our_epoch)
             || since.is_some_and(|since| since > seq || seq - since > MOST_MISSED);
         let since = if lost && since.is_some() {
-            let snapshot = &snapshot.unwrap_or_else(|| self.snapshot(&peer));
+            let snapshot = &snapshot.unwrap_or_else(|| self.snapshot(peer));
             let reset = Direct::Reset { room, seq, epoch: &our_epoch, snapshot };
             peer.send(Lane::Private, &to_json(&reset));
             Some(seq)
         } else {
             since
         };
-        _ = reply.send(Ok(self.listen(&peer, since)));
+        Ok(self.listen(peer, since))
     }
 
-    fn listen(&mut self, peer: &Arc<Peer>, since: Option<Seq>) -> CatchUp {
+    fn listen(&mut self, peer: &Arc<Peer>, since: Option<Seq>) -> Option<Start> {
         let seq = self.room.seq();
         let seat = self.seats.take(peer, &self.room);
         if !peer.hears(Lane::Events) {
             seat.resume_from = since.or(Some(seq));
             seat.told = Some(self.latest.count());
-            return CatchUp::default();
+            return None;
         }
         if seat.tap.is_some() && since.is_none() {
-            return CatchUp::default();
+            return None;
         }
         seat.shut_tap();
-        seat.tap = Some(self.fanout.attach(peer));
-        let since = since.unwrap_or(seq);
-        let mut recent = self.history.after(since);
-        let stored = (since, seq - recent.len() as Seq);
-        if let Some(told) = seat.told.take() {
-            recent.extend(self.latest.after(told));
-        }
-        CatchUp { tap: seat.tap.clone(), stored, recent }
+        let tap =
+            if peer.link.far().is_some() { Tap::elsewhere() } else { self.fanout.attach(peer) };
+        seat.tap = Some(tap.clone());
+        let notices = seat.told.take().map(|told| self.latest.after(told).collect());
+        Some(Start { tap, since: since.unwrap_or(seq), notices: notices.unwrap_or_default() })
     }
 
     pub(super) fn leave(&mut self, peer: &Arc<Peer>, id: Option<&str>) {
@@ -121,18 +128,26 @@ impl LiveRoom {
 }
 
 impl CatchUp {
+    /// `history` ends at `seq`.
+    pub fn new(Start { tap, since, notices }: Start, history: &History, seq: Seq) -> Self {
+        let mut recent = history.after(since);
+        let stored = (since, seq - recent.len() as Seq);
+        recent.extend(notices);
+        Self { tap: Some(tap), stored, recent }
+    }
+
     /// Runs on the connection's own task, as fast as the client reads.
     pub async fn run(self, broker: &Broker, peer: &Peer, no: RoomNo) {
         let Self { tap: Some(tap), stored: (mut after, through), recent } = self else { return };
         let sent = async {
             while after < through {
-                let until = through.min(after + EVENTS_PER_WRITE as Seq);
+                let until = through.min(after + EVENTS_PER_READ);
                 let read = Box::pin(broker.0.store.events_between(no, after, until)).await;
                 let events = read.map_err(unavailable).map_err(|_| Closed)?;
                 send(peer, &tap, events.iter().map(|event| &event.json)).await?;
                 after = until;
             }
-            for events in recent.chunks(EVENTS_PER_WRITE) {
+            for events in recent.chunks(EVENTS_PER_READ as usize) {
                 send(peer, &tap, events.iter()).await?;
             }
             Ok(())

@@ -21,7 +21,9 @@ async fn live(broker: Broker, no: RoomNo, mut inbox: mpsc::Receiver<Request>, pu
     let running = directory.running.read().await;
     let (mut loaded, mut left_over) = (None, VecDeque::new());
     let outcome: Option<Result<(), Refusal>> = survive(async {
-        let room = LiveRoom::load(broker.clone(), no, pulse.clone()).await.map_err(unavailable)?;
+        let tenure = Box::pin(broker.take_room(no)).await?;
+        let room = LiveRoom::load(broker.clone(), no, pulse.clone(), tenure).await;
+        let room = room.map_err(unavailable)?;
         loaded.insert(room.ok_or(Refusal::RoomNotFound)?).run(&mut inbox, &mut left_over).await;
         Ok(())
     })
@@ -40,12 +42,15 @@ async fn live(broker: Broker, no: RoomNo, mut inbox: mpsc::Receiver<Request>, pu
         broker.0.labs.close(no, Reason::ImplementationSpecificError);
         tokio::time::sleep(REST_AFTER_PANIC).await;
     }
+    let at_rest = outcome == Some(Err(Refusal::RoomNotFound))
+        || loaded.as_ref().is_some_and(LiveRoom::is_at_rest);
     drop((loaded, running));
+    Box::pin(broker.review_claim(no, at_rest)).await;
     inbox.close();
     directory.forget_closed(no);
     // The next task must be told what is live, and video may not have heard of the last commit.
     if (had_video || outcome.is_none()) && !directory.is_shutting_down() {
-        broker.announce(Happening::RoomChanged { room: no });
+        broker.announce_here(Happening::RoomChanged { room: no });
     }
 
     while let Some(request) = inbox.recv().await {
@@ -55,6 +60,8 @@ async fn live(broker: Broker, no: RoomNo, mut inbox: mpsc::Receiver<Request>, pu
         match (&outcome, request) {
             (_, Request::Gone(_) | Request::ShutDown) => {}
             (Some(Err(refusal)), request) => request.refuse(no, refusal.clone()),
+            (_, Request::Attach(line) | Request::Follow(line)) => line.end(),
+            (_, request) if request.is_void() => {}
             (_, request) => broker.send(no, request).await,
         }
     }

@@ -14,6 +14,7 @@ mod joining;
 mod latest;
 mod life;
 mod receipts;
+mod relays;
 mod request;
 mod seats;
 mod visits;
@@ -24,15 +25,17 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use gathering::{BATCH, Gathering};
-pub(crate) use joining::CatchUp;
-use lectern_rooms::{Facts, Room, RoomNo};
+pub(crate) use history::History;
+pub(crate) use joining::{CatchUp, EVENTS_PER_READ, MOST_MISSED, Start};
+use lectern_rooms::{Facts, Kind, Refusal, Room, RoomNo};
 use lectern_storage::{StoreError, StoredRoom};
 pub(crate) use life::spawn;
 pub(crate) use receipts::{Fingerprint, RECEIPTS_LAST};
-pub(crate) use request::{Asker, Job, Join, Origin, Passing, Reply, Request};
+pub(crate) use request::{Asker, Job, Join, LabRequest, Origin, Passing, Reply, Request};
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep_until};
 
+use crate::cluster::Tenure;
 use crate::directory::Pulse;
 use crate::fanout::Fanout;
 use crate::{Broker, message, now, unavailable};
@@ -45,6 +48,8 @@ struct LiveRoom {
     broker: Broker,
     no: RoomNo,
     room: Room,
+    tenure: Option<Tenure>,
+    relays: relays::Relays,
     seats: seats::Seats,
     fanout: Fanout,
     history: history::History,
@@ -63,6 +68,7 @@ struct LiveRoom {
     next_commit: Instant,
     /// The room must leave memory after this round.
     done: bool,
+    idled: bool,
 }
 
 impl LiveRoom {
@@ -70,6 +76,7 @@ impl LiveRoom {
         broker: Broker,
         no: RoomNo,
         pulse: Arc<Pulse>,
+        tenure: Option<Tenure>,
     ) -> Result<Option<Self>, StoreError> {
         let store = &broker.0.store;
         let Some(StoredRoom { ledger, attended }) = store.load_room(no).await? else {
@@ -80,6 +87,8 @@ impl LiveRoom {
             history: history::History::load(store, no, ledger.seq).await?,
             receipts: receipts::Receipts::load(store, no).await?,
             room: Room::new(ledger, attended, broker.0.limits),
+            tenure,
+            relays: relays::Relays::default(),
             seats: seats::Seats::new(no),
             fanout: Fanout::new(no, broker.0.metrics.clone()),
             latest: latest::Latest::default(),
@@ -92,6 +101,7 @@ impl LiveRoom {
             calm_until: Instant::now(),
             next_commit: Instant::now(),
             done: false,
+            idled: false,
             broker,
         }))
     }
@@ -120,6 +130,9 @@ impl LiveRoom {
                     Some(()) = self.fanout.sweeper_lost() => self.done = true,
                 }
             }
+            if !self.has_tenure() {
+                break;
+            }
             if !waiting.is_empty() {
                 last_request = Instant::now();
             }
@@ -129,7 +142,9 @@ impl LiveRoom {
                 let Some(request) = waiting.pop_front().or_else(|| inbox.try_recv().ok()) else {
                     break;
                 };
-                if let Some(request) = gathering.add(request) {
+                if !request.is_void()
+                    && let Some(request) = gathering.add(request)
+                {
                     self.serve(request).await;
                 }
             }
@@ -137,22 +152,33 @@ impl LiveRoom {
                 self.run_batch(gathering.take(waiting)).await;
             }
             self.show_pulse();
-            self.done |= self.is_idle() && last_request.elapsed() >= UNLOAD_AFTER;
+            self.idled = self.is_idle() && last_request.elapsed() >= UNLOAD_AFTER;
+            self.done |= self.idled;
         }
+        self.relays.end();
+        let unstored = gathering.take(waiting).into_iter();
+        unstored.for_each(|job| job.origin.refuse(Refusal::Unavailable));
         self.close_seats(crate::CloseReason::Resume);
         _ = self.store_visits().await;
     }
 
     async fn serve(&mut self, request: Request) {
-        if matches!(request, Request::Seat { .. } | Request::Join(_) | Request::Ask(_))
-            && let Err(error) = self.follow_course().await
+        if matches!(
+            request,
+            Request::Seat { .. } | Request::Join(_) | Request::Ask(_) | Request::Far(..)
+        ) && let Err(error) = self.follow_course().await
         {
             return request.refuse(self.no, unavailable(error));
         }
         match request {
             Request::Command(job) => self.run_batch(vec![*job]).await,
             Request::Seat { peer, reply } => _ = reply.send(self.seat(&peer)),
-            Request::Join(join) => self.join(*join),
+            Request::Join(join) => {
+                let Join { peer, id, position, reply } = *join;
+                let start = self.join(&peer, id, position);
+                let catch_up = |start| CatchUp::new(start, &self.history, self.room.seq());
+                _ = reply.send(start.map(|start| start.map(catch_up).unwrap_or_default()));
+            }
             Request::Passing(passing) => self.pass(passing),
             Request::Leave { peer, id, reply } => {
                 self.leave(&peer, id.as_deref());
@@ -167,6 +193,10 @@ impl LiveRoom {
             }
             Request::StoreVisits(reply) => _ = reply.send(self.store_visits().await),
             Request::ShutDown => self.done = true,
+            Request::Attach(line) => self.relays.attach(line),
+            Request::Follow(line) => self.let_follow(line),
+            Request::Far(peer, ask) => self.place(&peer, *ask),
+            request @ Request::Lab(_) => request.refuse(self.no, Refusal::Unavailable),
         }
     }
 
@@ -178,7 +208,7 @@ impl LiveRoom {
                 let outcome = self.room.take_outcome();
                 self.deliver(outcome.notices);
                 peer.reply(id, self.no, &message::ack(id, self.no, ack));
-                _ = passing.done.send(Ok(()));
+                Request::Passing(passing).succeed();
             }
             Err(refusal) => Request::Passing(passing).refuse(self.no, refusal),
         }
@@ -203,6 +233,17 @@ impl LiveRoom {
 
     fn is_idle(&self) -> bool {
         let stored = self.visits.due().is_none() && self.doubt.is_none();
-        stored && self.seats.is_empty() && self.room.is_idle()
+        stored && self.seats.is_empty() && self.relays.is_empty() && self.room.is_idle()
+    }
+
+    /// Nothing of it is left in this node's memory or timers, once it is unloaded.
+    fn is_at_rest(&self) -> bool {
+        let info = self.room.info();
+        let quiet = info.on_air().is_none() && info.view.kind != Kind::Pseudo;
+        self.room.ledger().deleted || quiet && self.idled && !self.broker.0.labs.is_in_use(self.no)
+    }
+
+    fn has_tenure(&self) -> bool {
+        self.tenure.as_ref().is_none_or(Tenure::holds)
     }
 }

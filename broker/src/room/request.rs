@@ -5,7 +5,9 @@ use tokio::sync::oneshot;
 
 use super::{CatchUp, Fingerprint};
 use crate::Done;
+use crate::cluster::{Ask, Line};
 use crate::commands::Position;
+use crate::lab::{LabAnswer, LabCall, Opening};
 use crate::peer::Peer;
 
 pub(crate) type Reply<T> = oneshot::Sender<Result<T, Refusal>>;
@@ -16,7 +18,8 @@ pub(crate) enum Request {
     /// An MQTT connection is for this room. It gets its user's notices even before it joins.
     Seat {
         peer: Arc<Peer>,
-        reply: Reply<()>,
+        /// Whether the lab has a session that its CONNECT must resume or end.
+        reply: Reply<bool>,
     },
     Join(Box<Join>),
     Passing(Box<Passing>),
@@ -30,6 +33,19 @@ pub(crate) enum Request {
     Ask(Question),
     StoreVisits(Reply<()>),
     ShutDown,
+    /// For a relay. On a single server, the connection's own task does it.
+    Lab(Box<LabRequest>),
+    /// From a relay, before anything else.
+    Attach(Arc<Line>),
+    Follow(Arc<Line>),
+    Far(Arc<Peer>, Box<Ask>),
+}
+
+pub(crate) struct LabRequest {
+    pub peer: Arc<Peer>,
+    pub opening: Opening,
+    pub call: LabCall,
+    pub reply: Reply<LabAnswer>,
 }
 
 /// A durable command.
@@ -85,7 +101,7 @@ pub(crate) struct Join {
 pub(crate) struct Passing {
     pub asker: Asker,
     pub command: Command,
-    pub done: Reply<()>,
+    pub done: Option<Reply<()>>,
 }
 
 impl Origin {
@@ -108,19 +124,62 @@ impl Origin {
 }
 
 impl Request {
-    /// Tells apart the connections whose requests must stay in order.
-    pub fn connection(&self) -> Option<usize> {
-        let peer = match self {
+    /// Any command but `join` and `leave`. The room replies on the connection, and then tells `done`.
+    pub fn command(
+        peer: &Arc<Peer>,
+        id: String,
+        room: RoomNo,
+        command: Command,
+        done: Option<Reply<()>>,
+    ) -> Self {
+        let asker = Asker { peer: peer.clone(), id, room };
+        if !command.is_durable() {
+            return Self::Passing(Box::new(Passing { asker, command, done }));
+        }
+        let fingerprint = Fingerprint::of(peer.actor.user_no, &asker.id, &command);
+        Self::Command(Box::new(Job { command, origin: Origin::Live { asker, fingerprint, done } }))
+    }
+
+    /// The connection that it is from.
+    pub fn peer(&self) -> Option<&Arc<Peer>> {
+        Some(match self {
             Self::Command(job) => match &job.origin {
                 Origin::Live { asker, .. } => &asker.peer,
                 Origin::Http { .. } => return None,
             },
             Self::Join(join) => &join.peer,
             Self::Passing(passing) => &passing.asker.peer,
-            Self::Seat { peer, .. } | Self::Leave { peer, .. } | Self::Gone(peer) => peer,
+            Self::Lab(lab) => &lab.peer,
+            Self::Seat { peer, .. } | Self::Leave { peer, .. } => peer,
+            Self::Gone(peer) | Self::Far(peer, _) => peer,
             Self::Ask(_) | Self::StoreVisits(_) | Self::ShutDown => return None,
+            Self::Attach(_) | Self::Follow(_) => return None,
+        })
+    }
+
+    /// Tells apart the connections whose requests must stay in order.
+    pub fn connection(&self) -> Option<usize> {
+        self.peer().map(|peer| Arc::as_ptr(peer).addr())
+    }
+
+    /// It came on a line that has ended. Its relay will send it again, if that still lives.
+    pub fn is_void(&self) -> bool {
+        let far = self.peer().and_then(|peer| peer.link.far());
+        far.is_some_and(|far| far.line.is_ended()) && !matches!(self, Self::Gone(_))
+    }
+
+    /// For a command or a `leave` that has had its reply.
+    pub fn succeed(self) {
+        let done = match self {
+            Self::Command(job) => match job.origin {
+                Origin::Live { done, .. } => done,
+                Origin::Http { .. } => None,
+            },
+            Self::Passing(passing) => passing.done,
+            Self::Leave { reply, .. } => Some(reply),
+            _ => None,
         };
-        Some(Arc::as_ptr(peer).addr())
+        _ = done.map(|done| done.send(Ok(())));
     }
 
     pub fn refuse(self, no: RoomNo, refusal: Refusal) {
@@ -129,7 +188,7 @@ impl Request {
             Self::Join(join) => _ = join.reply.send(Err(refusal)),
             Self::Passing(passing) => {
                 passing.asker.refuse(&refusal);
-                _ = passing.done.send(Err(refusal));
+                _ = passing.done.map(|done| done.send(Err(refusal)));
             }
             Self::Leave { peer, id, reply } => {
                 if id.is_some() {
@@ -137,8 +196,12 @@ impl Request {
                 }
                 _ = reply.send(Err(refusal));
             }
-            Self::Seat { reply, .. } | Self::StoreVisits(reply) => _ = reply.send(Err(refusal)),
+            Self::Seat { reply, .. } => _ = reply.send(Err(refusal)),
+            Self::StoreVisits(reply) => _ = reply.send(Err(refusal)),
+            Self::Lab(lab) => _ = lab.reply.send(Err(refusal)),
             Self::Ask(question) => question(Err(refusal)),
+            Self::Attach(line) | Self::Follow(line) => line.refuse(refusal),
+            Self::Far(peer, ask) => ask.refuse(&peer, refusal),
             Self::Gone(_) | Self::ShutDown => {}
         }
     }

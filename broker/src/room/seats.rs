@@ -8,6 +8,7 @@ use lectern_rooms::{
 };
 
 use super::LiveRoom;
+use crate::cluster::{Down, Json, Word};
 use crate::fanout::Tap;
 use crate::message::to_json;
 use crate::peer::{Lane, Peer};
@@ -27,6 +28,7 @@ impl Seat {
     pub fn shut_tap(&mut self) {
         if let Some(tap) = self.tap.take() {
             tap.shut();
+            self.peer.tell_relay(Word::Shut);
         }
     }
 }
@@ -47,7 +49,11 @@ impl Seats {
     }
 
     pub fn has_joined(&self, peer: &Arc<Peer>) -> bool {
-        self.of(peer.actor.user_no).iter().any(|seat| seat.joined && Arc::ptr_eq(&seat.peer, peer))
+        self.find(peer).is_some_and(|seat| seat.joined)
+    }
+
+    pub fn find(&self, peer: &Arc<Peer>) -> Option<&Seat> {
+        self.of(peer.actor.user_no).iter().find(|seat| Arc::ptr_eq(&seat.peer, peer))
     }
 
     /// The connection's seat, new if it had none.
@@ -57,7 +63,9 @@ impl Seats {
         }
         let seats = self.by_user.entry(peer.actor.user_no).or_insert_with(|| Vec::with_capacity(1));
         let at = seats.iter().position(|seat| Arc::ptr_eq(&seat.peer, peer)).unwrap_or_else(|| {
-            peer.rooms.lock().push(self.no);
+            if peer.link.far().is_none() {
+                peer.rooms.lock().push(self.no);
+            }
             let peer = peer.clone();
             seats.push(Seat { peer, joined: false, tap: None, resume_from: None, told: None });
             seats.len() - 1
@@ -96,6 +104,7 @@ impl Seats {
         }
         seat.shut_tap();
         peer.rooms.lock().retain(|no| *no != self.no);
+        peer.tell_relay(Word::Unseated);
         Some(seat)
     }
 
@@ -125,10 +134,18 @@ impl Drop for Seats {
 }
 
 impl LiveRoom {
-    pub(super) fn seat(&mut self, peer: &Arc<Peer>) -> Result<(), Refusal> {
+    /// Says whether the lab knows the connection's client id.
+    pub(super) fn seat(&mut self, peer: &Arc<Peer>) -> Result<bool, Refusal> {
         self.room.authorize(&peer.actor, Access::Connect, now())?;
+        if peer.link.far().is_some() {
+            // A node's roster knows only of its own connections.
+            let others = self.seats.of(peer.actor.user_no).iter().map(|seat| &seat.peer);
+            let earlier =
+                others.filter(|other| !Arc::ptr_eq(other, peer) && peer.takes_over(other));
+            earlier.for_each(|earlier| earlier.close(CloseReason::TakenOver));
+        }
         self.seats.take(peer, &self.room);
-        Ok(())
+        Ok(self.broker.lab_knows(self.no, peer))
     }
 
     pub(super) fn unseat(&mut self, peer: &Arc<Peer>) {
@@ -154,6 +171,7 @@ impl LiveRoom {
                 Audience::Everyone => {
                     let json = json.into();
                     self.latest.note(&notice.body, &json);
+                    self.relays.tell(|| Down::Notice(Json(json.clone())));
                     self.fanout.publish([json]);
                 }
                 Audience::Staff => self.seats.tell_staff(&json, None),

@@ -63,7 +63,7 @@ impl LiveRoom {
     pub(super) async fn store_visits(&mut self) -> Result<(), Refusal> {
         self.collect_visits();
         while !self.visits.waiting.is_empty() {
-            let mut commit = RoomCommit::new(self.no);
+            let mut commit = self.new_commit();
             self.board_visits(&mut commit);
             let count = commit.visits.len();
             self.commit(Arc::new(commit)).await.map_err(unavailable)?;

@@ -10,6 +10,7 @@ use lectern_rooms::{Bucket, Lang, Refusal};
 use lectern_storage::Login;
 use tokio::time::timeout;
 
+use crate::cluster::Word;
 use crate::link::{Link, Socket};
 use crate::message::{COMMAND_BYTES, ClientMessage, Unreadable};
 use crate::peer::Peer;
@@ -27,7 +28,7 @@ impl Broker {
     /// Serves a socket whose WebSocket handshake is done.
     pub fn serve_websocket(&self, socket: Socket, login: Login, lang: Lang) {
         let (link, input) = Link::new(socket);
-        let peer = Arc::new(Peer::new(link, login, lang, Wire::HUB, None));
+        let peer = Arc::new(Peer::new(link, (login.id, login.actor), lang, Wire::HUB, None));
         match self.enrol(&peer) {
             Ok(enrolled) => tokio::spawn(serve(enrolled, input)),
             Err(reason) => {
@@ -93,6 +94,9 @@ async fn command(broker: &Broker, peer: &Arc<Peer>, bytes: &[u8]) {
 
 /// Closes a blacklisted user's connection, unless it has another room to be in.
 pub(crate) fn close_if_roomless(peer: Arc<Peer>) {
+    if let Some(far) = peer.link.far() {
+        return far.tell(Word::CloseIfRoomless);
+    }
     tokio::spawn(async move {
         tokio::time::sleep(PARTING).await;
         if peer.rooms.lock().is_empty() {

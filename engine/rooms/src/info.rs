@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use unicode_segmentation::UnicodeSegmentation;
 use utoipa::ToSchema;
 
@@ -45,8 +45,14 @@ impl Serialize for Status {
     }
 }
 
+impl<'de> Deserialize<'de> for Status {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::from_code(i64::deserialize(deserializer)?).ok_or(de::Error::custom("no such status"))
+    }
+}
+
 /// A room as anybody may see it.
-#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[schema(as = Room)]
 pub struct RoomView {
     pub room_no: RoomNo,
@@ -96,20 +102,29 @@ pub struct RoomInfo {
 }
 
 /// What a host may set. `None` leaves a field as it is.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct RoomChanges {
     pub name: Option<String>,
     pub description: Option<String>,
     pub kind: Option<Kind>,
+    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "given")]
     pub password_hash: Option<Option<String>>,
     pub classes: Option<Vec<String>>,
+    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "given")]
     pub play_start: Option<Option<Time>>,
+    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "given")]
     pub play_end: Option<Option<Time>>,
     pub record_always: Option<bool>,
     pub lower_qualities: Option<bool>,
+    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "given")]
     pub video_id: Option<Option<VideoId>>,
     /// Whether the site reviews rooms. That is not the host's to say.
     pub reviewed: bool,
+}
+
+/// A null clears the field, where serde would take it for one that is left out.
+fn given<'de, D: Deserializer<'de>, T: Deserialize<'de>>(field: D) -> Result<Option<T>, D::Error> {
+    T::deserialize(field).map(Some)
 }
 
 impl RoomInfo {

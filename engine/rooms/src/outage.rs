@@ -1,6 +1,8 @@
 //! What keeps storage from working, in words for whoever is waiting on it.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Outage {
     DiskFull,
     DiskFailed,

@@ -1,12 +1,14 @@
 //! Where a site reviews rooms, viewers are shown no name or description that staff have not read.
 
+use serde::{Deserialize, Serialize};
+
 use crate::info::check_length;
 use crate::{Phrase, Refusal, RoomView, Status, Time};
 
 const REASON_CHARACTERS: usize = 200;
 
 /// For the room's staff only.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Review {
     /// When the room was last sent to review, or changed while it waited.
     pub submitted_at: Option<Time>,
@@ -14,7 +16,7 @@ pub struct Review {
     pub reason: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Verdict {
     /// `None` approves.
     pub rejection: Option<String>,

@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 use crate::UserNo;
 
 /// Who a connection or a request is from, as its login says.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Actor {
     pub user_no: UserNo,
     pub nickname: Arc<str>,
@@ -22,7 +22,7 @@ impl Actor {
 }
 
 /// What the roster says of somebody who is in a class. Viewers are never shown it.
-#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Enrolment {
     #[schema(required)]
     pub real_name: Option<String>,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::{Phrase, Refusal, Time};
@@ -11,7 +11,7 @@ use crate::{Phrase, Refusal, Time};
 /// Counts up, and is never used again.
 pub type FileId = i64;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[schema(as = PhotoSize)]
 pub struct Photo {
     pub width: u32,
@@ -20,7 +20,7 @@ pub struct Photo {
     pub thumbnail: FileId,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct RoomFile {
     #[schema(value_type = i64)]
     pub file_id: FileId,
@@ -91,6 +91,10 @@ impl Shelf {
 
     pub fn courseware(&self, file_id: FileId) -> Option<&RoomFile> {
         self.get(file_id).filter(|file| file.photo.is_none())
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &RoomFile> {
+        self.0.values()
     }
 
     /// Newest first.

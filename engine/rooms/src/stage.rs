@@ -16,7 +16,7 @@ pub enum Source {
 }
 
 /// A live publication.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct StageStream {
     pub stream_id: String,
     pub user_no: UserNo,

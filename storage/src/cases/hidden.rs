@@ -4,10 +4,11 @@ use lectern_rooms::{ActId, CaseFacts, Logged, RoomNo, Seq, Time, UserNo};
 use sea_orm::{ColumnTrait, EntityTrait, QueryFilter, QueryOrder, QuerySelect, Select};
 
 use super::stored;
-use crate::commit::{Existing, add_other_events, event_row, insert};
+use crate::commit::{add_other_events, event_row};
 use crate::connect::Transaction;
 use crate::entity::cases::hidden_message::{self, Column};
 use crate::entity::room_event;
+use crate::insert::{Existing, insert};
 use crate::search::paged;
 use crate::{Page, Paged, Result, Store};
 

@@ -13,10 +13,10 @@ pub use reports::OpenReport;
 pub use whispers::ListedThread;
 pub(crate) use whispers::{remove_whispers, unread_threads};
 
-use crate::commit::{Existing, insert};
 use crate::connect::Transaction;
 use crate::entity::cases::{complaint, room_act, whisper, whisper_thread};
 use crate::entity::room_event;
+use crate::insert::{Existing, insert};
 use crate::{Result, Store};
 
 /// A whole class may write to its teacher, or report a message, at once.

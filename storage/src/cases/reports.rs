@@ -5,10 +5,10 @@ use lectern_rooms::{Cases, Complaint, Reported, RoomNo, Said, Seq, Time};
 use sea_orm::{ColumnTrait, EntityTrait, QueryFilter, QueryOrder};
 
 use super::{stored, subject};
-use crate::commit::{Existing, insert};
 use crate::connect::Transaction;
 use crate::entity::cases::{complaint, reported_message};
 use crate::entity::{from_word, word};
+use crate::insert::{Existing, insert};
 use crate::search::steady;
 use crate::{Result, Store};
 

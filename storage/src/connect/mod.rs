@@ -66,7 +66,7 @@ impl Store {
             reader,
             writer,
             monitor,
-            gate_changes: tokio::sync::broadcast::Sender::new(crate::school::gate::WAITING),
+            gate_changes: Default::default(),
         };
         store.reset_statements();
         Ok(store)

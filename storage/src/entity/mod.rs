@@ -44,6 +44,12 @@ entity!(secret, "secret", {
     pub value: String,
 });
 
+entity!(room_fence, "room_fence", {
+    #[sea_orm(primary_key, auto_increment = false)]
+    pub room_no: i64,
+    pub fence: i64,
+});
+
 entity!(account, "account", {
     #[sea_orm(primary_key, auto_increment = false)]
     pub user_no: i64,

@@ -8,11 +8,11 @@ use sea_orm::sea_query::{Expr, ExprTrait};
 use sea_orm::{ColumnTrait, ConnectionTrait, EntityTrait, QueryFilter, QueryOrder, QueryTrait};
 
 use super::{from_json, submissions, to_json};
-use crate::commit::{Existing, insert};
 use crate::connect::Transaction;
 use crate::entity::jobs::job_round::{self, Column};
 use crate::entity::jobs::{job_round_content, job_submission};
 use crate::entity::{from_word, word};
+use crate::insert::{Existing, insert};
 use crate::{Result, Store};
 
 /// Rows of any table that is keyed by round.

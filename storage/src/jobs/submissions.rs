@@ -12,10 +12,10 @@ use sea_orm::{
 use super::rounds::of_round;
 use super::{JobChange, from_json, to_json};
 use crate::accounts::account_of;
-use crate::commit::{Existing, insert};
 use crate::entity::account;
 use crate::entity::jobs::job_round;
 use crate::entity::jobs::job_submission::{self, Column};
+use crate::insert::{Existing, insert};
 use crate::{Page, Result, Store};
 
 fn submissions(round: &JobRound) -> Select<job_submission::Entity> {

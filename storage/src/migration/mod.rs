@@ -40,6 +40,7 @@ mod m0042_refunds;
 mod m0043_activities;
 mod m0044_centre;
 mod m0045_integrations;
+mod m0046_fences;
 mod menu_seed;
 
 use sea_orm_migration::prelude::*;
@@ -91,6 +92,7 @@ impl MigratorTrait for Migrator {
             Box::new(m0043_activities::Migration),
             Box::new(m0044_centre::Migration),
             Box::new(m0045_integrations::Migration),
+            Box::new(m0046_fences::Migration),
         ];
         all.into_iter().map(|one| Box::new(collation::Collated(one)) as _).collect()
     }

@@ -1,10 +1,12 @@
 //! Who may come into a room that is a lesson of a course, and how a live room hears of changes.
 
 use std::collections::HashMap;
+use std::sync::OnceLock;
 
 use lectern_rooms::{CourseGate, RoomNo, UserNo};
 use sea_orm::sea_query::{Expr, ExprTrait, SelectStatement};
 use sea_orm::{ColumnTrait, EntityTrait, QueryFilter, QuerySelect, QueryTrait};
+use serde::{Deserialize, Serialize};
 use tokio::sync::broadcast;
 
 use super::tables::{course, learner, lesson};
@@ -13,20 +15,47 @@ use crate::entity::room;
 use crate::{Result, Store};
 
 /// A room that falls further behind reads its whole gate again.
-pub(crate) const WAITING: usize = 4_096;
+const WAITING: usize = 4_096;
 
 /// What a commit may have changed.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub enum Touched {
     Course(i64),
     Room(RoomNo),
     Learner(i64, UserNo),
 }
 
+pub(crate) struct GateChanges {
+    rooms: broadcast::Sender<Touched>,
+    other_nodes: OnceLock<Box<dyn Fn(Touched) + Send + Sync>>,
+}
+
+impl Default for GateChanges {
+    fn default() -> Self {
+        Self { rooms: broadcast::Sender::new(WAITING), other_nodes: OnceLock::new() }
+    }
+}
+
+impl GateChanges {
+    pub(super) fn announce(&self, touched: Touched) {
+        _ = self.rooms.send(touched);
+        self.other_nodes.get().inspect(|tell| tell(touched));
+    }
+}
+
 impl Store {
     /// Each is sent before its commit returns.
     pub fn gate_changes(&self) -> broadcast::Receiver<Touched> {
-        self.gate_changes.subscribe()
+        self.gate_changes.rooms.subscribe()
+    }
+
+    /// `tell` is given each of this process's changes, likewise.
+    pub fn share_gate_changes(&self, tell: impl Fn(Touched) + Send + Sync + 'static) {
+        _ = self.gate_changes.other_nodes.set(Box::new(tell));
+    }
+
+    pub fn gate_changed_elsewhere(&self, touched: Touched) {
+        _ = self.gate_changes.rooms.send(touched);
     }
 }
 

@@ -23,10 +23,10 @@ pub mod study;
 mod tables;
 
 use std::ops::Deref;
+use std::sync::Arc;
 
 use parking_lot::Mutex;
 use sea_orm::DbErr;
-use tokio::sync::broadcast;
 
 use crate::connect::{Executor, begin};
 use crate::{Result, Store};
@@ -39,7 +39,7 @@ pub struct Records<'a> {
 /// true when it is stored. Every room's writes wait while it lives. Dropping it undoes all it did.
 pub struct Change {
     records: Records<'static>,
-    gate_changes: broadcast::Sender<gate::Touched>,
+    gate_changes: Arc<gate::GateChanges>,
     touched: Mutex<Vec<gate::Touched>>,
 }
 
@@ -71,7 +71,7 @@ impl Change {
         let committing = tokio::spawn(async move {
             let committed = transaction.commit().await;
             for touched in touched.into_inner() {
-                _ = gate_changes.send(touched);
+                gate_changes.announce(touched);
             }
             committed
         });

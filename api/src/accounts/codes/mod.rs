@@ -9,6 +9,7 @@ mod tests;
 use std::net::IpAddr;
 use std::time::Duration;
 
+use lectern_broker::Limiter;
 use lectern_rooms::{Phrase, Rate, Time, UserNo};
 use lectern_storage::{CodePurpose, NewCode, Store, StoredCode};
 pub use routes::routes;
@@ -16,7 +17,6 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::error::ApiError;
 use crate::extract::Address;
-use crate::limiter::Limiter;
 use crate::sms::{Aliyun, Unsent};
 
 const DIGITS: usize = 6;

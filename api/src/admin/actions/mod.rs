@@ -8,7 +8,7 @@ mod watching;
 use std::time::Duration;
 
 use axum::extract::State;
-use lectern_broker::{keep_running, now, sure_now, unavailable};
+use lectern_broker::{Limiter, keep_running, now, sure_now, unavailable};
 use lectern_rooms::{Rate, Time, UserNo};
 use lectern_storage::{Action, ActionFilter};
 use serde::{Deserialize, Serialize};
@@ -21,7 +21,6 @@ use super::{Content, may};
 use crate::app::{App, Services};
 use crate::error::{ApiError, lang};
 use crate::extract::{Admin, Listing, Moment, Query};
-use crate::limiter::Limiter;
 use crate::routes::keyword;
 
 const KEPT: Duration = Duration::from_hours(365 * 24);
@@ -52,6 +51,7 @@ pub fn start(app: &App) {
     });
     keep_running("action-upkeep", app, |app| async move {
         loop {
+            app.broker.duty().await;
             _ = app.store.purge_actions(sure_now().before(KEPT)).await.map_err(unavailable);
             tokio::time::sleep(PURGE_EVERY).await;
         }

@@ -66,6 +66,7 @@ const TITLES: &[Title] = titles! {
     "PUT /api/database/restore" => "确认恢复备份", "Confirm a restore";
     "DELETE /api/database/restore" => "撤回恢复", "Withdraw a restore";
     "DELETE /api/monitor/database" => "重置数据库监控", "Reset the database monitor";
+    "POST /api/nodes/drain" => "排空或恢复节点", "Drain a node, or put it back to work";
 
     "POST /api/rooms/review" => "审核直播间", "Review a room";
     "GET /api/rooms/watch" => "巡课", "Inspect a class";

@@ -3,7 +3,7 @@
 mod routes;
 
 use axum::http::{Method, StatusCode};
-use lectern_broker::{now, unavailable};
+use lectern_broker::{Limiter, now, unavailable};
 use lectern_rooms::{Phrase, Rate};
 use lectern_storage::integrations::ApiKey;
 use lectern_storage::{LoginId, Store, StoreError};
@@ -11,7 +11,6 @@ pub use routes::routes;
 
 use crate::app::App;
 use crate::error::ApiError;
-use crate::limiter::Limiter;
 
 const USE_NOTED: Rate = Rate { burst: 1.0, per_second: 1.0 / 60.0 };
 

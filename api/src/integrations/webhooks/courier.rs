@@ -49,6 +49,7 @@ async fn dispatch(app: App) {
     let mut running: HashMap<i64, JoinHandle<()>> = HashMap::new();
     let mut trimmed: Option<Instant> = None;
     loop {
+        app.broker.duty().await;
         let Ok(webhooks) = app.store.webhooks().await.map_err(unavailable) else {
             sleep(REST_AFTER_OUTAGE).await;
             continue;
@@ -61,7 +62,9 @@ async fn dispatch(app: App) {
         for Webhook { id, .. } in webhooks.iter().filter(|webhook| !webhook.terms.paused) {
             running.entry(*id).or_insert_with(|| tokio::spawn(deliver_due(app.clone(), *id)));
         }
-        let look_after = if webhooks.is_empty() { TRIM_EVERY } else { LOOK_EVERY };
+        // An admin on another node cannot wake it.
+        let idle = webhooks.is_empty() && !app.broker.is_clustered();
+        let look_after = if idle { TRIM_EVERY } else { LOOK_EVERY };
         _ = timeout(look_after, app.integrations.couriers.news.notified()).await;
     }
 }
@@ -81,7 +84,7 @@ async fn trim(app: &App, webhooks: &[Webhook]) -> Result<(), StoreError> {
 }
 
 async fn deliver_due(app: App, id: i64) {
-    loop {
+    while app.broker.is_on_duty() {
         match deliver_next(&app, id).await {
             Ok(true) => {}
             Ok(false) => return,

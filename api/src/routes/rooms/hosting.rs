@@ -123,7 +123,7 @@ async fn create_room(
     }
     let room = app.create_room(&login.actor, settings).await?;
     drop(counting);
-    app.library.wake(room.room_no);
+    app.broker.room_changed(room.room_no);
     Front::ok(room)
 }
 

@@ -167,7 +167,7 @@ pub async fn save(app: &App, editor: Editor, form: ActivityForm) -> Result<i64, 
             if !new.cancelled && (moved || old.venue != new.venue) {
                 let title = &new.title;
                 let text = Phrase::new(
-                    format!("你报名的活动“{title}”更改了时间或地点"),
+                    format!("您报名的活动“{title}”更改了时间或地点"),
                     format!("“{title}”, which you signed up for, has a new time or venue."),
                 );
                 tell_participants(&change, &new, text).await?;
@@ -192,7 +192,7 @@ pub async fn cancel(app: &App, editor: Editor, id: i64) -> Result<(), ApiError> 
     if !activity.cancelled {
         let title = &activity.title;
         let text = Phrase::new(
-            format!("你报名的活动“{title}”已取消"),
+            format!("您报名的活动“{title}”已取消"),
             format!("“{title}”, which you signed up for, is cancelled."),
         );
         tell_participants(&change, &activity, text).await?;

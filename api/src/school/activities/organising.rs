@@ -69,7 +69,7 @@ async fn save_own_activity(
     if !may_organise(&app, &login).await? {
         return Err(Refusal::Forbidden.into());
     }
-    app.school.pace(login.actor.user_no)?;
+    app.school.pace(login.actor.user_no).await?;
     let id = editing::save(&app, organiser(&login), form).await?;
     Front::ok(view::whole(&app, login.actor.user_no, id).await?)
 }
@@ -154,7 +154,7 @@ async fn remove_own_participant(
     if change.remove_participant(activity.id, user_no).await? {
         let title = activity.title;
         let text = Phrase::new(
-            format!("主办方取消了你在活动“{title}”的报名"),
+            format!("主办方取消了您在活动“{title}”的报名"),
             format!("The organiser of “{title}” has removed your sign-up."),
         );
         change.tell(user_no, text, &view::link(activity.id), now()).await?;

@@ -69,7 +69,7 @@ async fn sign_up_for_activity(
     Body(form): Body<ActivitySignUp>,
 ) -> Answer<ActivityView> {
     let (user_no, id) = (login.actor.user_no, form.id);
-    app.school.pace(user_no)?;
+    app.school.pace(user_no).await?;
     sign_up(&app, user_no, form).await?;
     Front::ok(view::whole(&app, user_no, id).await?)
 }
@@ -81,7 +81,7 @@ async fn leave_activity(
     Caller(login): Caller,
     Body(which): Body<ActivityRef>,
 ) -> Answer<Nothing> {
-    app.school.pace(login.actor.user_no)?;
+    app.school.pace(login.actor.user_no).await?;
     let change = app.store.change().await?;
     let activity = view::visible(&change, login.actor.user_no, which.number()?).await?;
     if now() >= activity.ends_at {

@@ -91,7 +91,7 @@ pub async fn save(
     if submit {
         form::check(kind, &mut form, today(app))?;
     }
-    app.school.pace(user_no)?;
+    app.school.pace(user_no).await?;
     let change = app.store.change().await?;
     if let Some(bar) = bar(&change, user_no, kind).await? {
         return Err(bar.into());

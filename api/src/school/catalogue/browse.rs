@@ -119,7 +119,7 @@ async fn join_free_course(
     Caller(login): Caller,
     Body(CatalogueCourse { course_id }): Body<CatalogueCourse>,
 ) -> Answer<Nothing> {
-    app.school.pace(login.actor.user_no)?;
+    app.school.pace(login.actor.user_no).await?;
     let change = app.store.change().await?;
     join(&change, course_id, login.actor.user_no).await?;
     change.commit().await?;

@@ -108,7 +108,7 @@ async fn save_course_comment(
     let unscored = || ApiError::bad("请选择 1 至 5 星", "Choose from 1 to 5 stars.").field("score");
     let score = form.score.filter(|score| (1..=5).contains(score)).ok_or_else(unscored)?;
     let text = TEXT.optional(form.text.as_deref())?.unwrap_or_default();
-    app.school.pace(login.actor.user_no)?;
+    app.school.pace(login.actor.user_no).await?;
     let change = app.store.change().await?;
     let (course, _) = access::may_study(&change, &login.actor, form.course_id).await?;
     let saved = comment(&change, &course, login.actor.user_no, score, text, now()).await?;
@@ -151,7 +151,7 @@ async fn delete_course_comment(
     Caller(login): Caller,
     Body(CatalogueCourse { course_id }): Body<CatalogueCourse>,
 ) -> Answer<Nothing> {
-    app.school.pace(login.actor.user_no)?;
+    app.school.pace(login.actor.user_no).await?;
     let change = app.store.change().await?;
     let own = change.comment_by(course_id, login.actor.user_no).await?.ok_or_else(missing)?;
     change.delete_comment(&not_hidden(own)?).await?;
@@ -174,7 +174,7 @@ async fn reply_to_course_comment(
     Body(form): Body<CourseCommentReply>,
 ) -> Answer<Comment> {
     let text = REPLY.optional(Some(&form.reply))?;
-    app.school.pace(login.actor.user_no)?;
+    app.school.pace(login.actor.user_no).await?;
     let change = app.store.change().await?;
     let comment = find(&change, form.id).await?;
     let course = access::own(&change, &login.actor, comment.course_id).await?;

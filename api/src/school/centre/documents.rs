@@ -154,7 +154,7 @@ async fn rename_document(
     Caller(login): Caller,
     Body(DocumentName { id, name }): Body<DocumentName>,
 ) -> Answer<OwnDocument> {
-    app.school.pace(login.actor.user_no)?;
+    app.school.pace(login.actor.user_no).await?;
     let file = own(&app, login.actor.user_no, id).await?;
     let name = with_suffix(&NAME.required(&name)?, &file.suffix);
     app.store.rename_file(id, &name).await?;

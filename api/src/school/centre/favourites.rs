@@ -80,7 +80,7 @@ async fn set_favourite(
     Caller(login): Caller,
     Body(FavouriteWish { course_id, on }): Body<FavouriteWish>,
 ) -> Answer<Interest> {
-    app.school.pace(login.actor.user_no)?;
+    app.school.pace(login.actor.user_no).await?;
     set(&app, &login.actor, course_id, on).await?;
     interest(&app, login.actor.user_no, course_id).await
 }

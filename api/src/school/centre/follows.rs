@@ -98,7 +98,7 @@ async fn set_follow(
     Caller(login): Caller,
     Body(FollowWish { user_no, on }): Body<FollowWish>,
 ) -> Answer<Interest> {
-    app.school.pace(login.actor.user_no)?;
+    app.school.pace(login.actor.user_no).await?;
     set(&app, login.actor.user_no, user_no, on).await?;
     interest(&app, login.actor.user_no, user_no).await
 }

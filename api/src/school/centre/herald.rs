@@ -27,6 +27,7 @@ pub fn start(app: &App) {
     keep_running("herald", app, |app| async move {
         let mut happenings = app.broker.happenings();
         loop {
+            app.broker.duty().await;
             _ = announce_all(&app.store).await.map_err(unavailable);
             sleep(BETWEEN_LOOKS).await;
             _ = timeout(LOOK_EVERY, room_changed(&mut happenings)).await;
@@ -35,6 +36,7 @@ pub fn start(app: &App) {
     });
     keep_running("notice-upkeep", app, |app| async move {
         loop {
+            app.broker.duty().await;
             _ = tidy(&app.store).await.map_err(unavailable);
             sleep(TIDY_EVERY).await;
         }
@@ -66,7 +68,7 @@ async fn announce_all(store: &Store) -> Result<()> {
 async fn announce(store: &Store, mut due: Announcement) -> Result<()> {
     let name = store.records().people(vec![due.lecturer]).await?.member(due.lecturer).nickname;
     let text = Phrase::new(
-        format!("你关注的{name}开播了：{}", due.room_name),
+        format!("您关注的{name}开播了：{}", due.room_name),
         format!("{name} is live: {}", due.room_name),
     );
     let link = format!("/lives?id={}", due.room_no);

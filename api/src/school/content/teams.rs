@@ -117,7 +117,7 @@ async fn save_own_team(
     Caller(login): Caller,
     Body(form): Body<TeamForm>,
 ) -> Answer<Team> {
-    app.school.pace(login.actor.user_no)?;
+    app.school.pace(login.actor.user_no).await?;
     Front::ok(save(&app, login.actor.user_no, form).await?)
 }
 

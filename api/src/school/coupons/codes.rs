@@ -2,12 +2,12 @@
 
 use std::net::IpAddr;
 
+use lectern_broker::{Broker, SharedLimiter};
 use lectern_rooms::{Rate, Time, UserNo};
 use lectern_storage::school::Records;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::error::ApiError;
-use crate::limiter::Limiter;
 use crate::text::Field;
 
 const CODE: Field = Field::new("code", "兑换码", "The code", 64);
@@ -17,14 +17,8 @@ const FROM_ONE_ADDRESS: Rate = Rate { burst: 500.0, per_second: 0.5 };
 
 /// Wrong codes. A guess is counted before it is checked, so that many at once gain nothing.
 pub struct Guesses {
-    users: Limiter<UserNo>,
-    addresses: Limiter<IpAddr>,
-}
-
-impl Default for Guesses {
-    fn default() -> Self {
-        Self { users: Limiter::new(BY_ONE_USER), addresses: Limiter::new(FROM_ONE_ADDRESS) }
-    }
+    users: SharedLimiter<UserNo>,
+    addresses: SharedLimiter<IpAddr>,
 }
 
 /// Codes are read aloud and typed with Chinese input methods, so case, width and spaces do not count.
@@ -40,6 +34,13 @@ pub fn unknown() -> ApiError {
 }
 
 impl Guesses {
+    pub fn new(broker: &Broker) -> Self {
+        Self {
+            users: SharedLimiter::new("coupon-user", BY_ONE_USER, Some(broker)),
+            addresses: SharedLimiter::new("coupon-address", FROM_ONE_ADDRESS, Some(broker)),
+        }
+    }
+
     /// The id of the coupon that has this code.
     pub async fn find(
         &self,
@@ -49,11 +50,14 @@ impl Guesses {
         now: Time,
     ) -> Result<i64, ApiError> {
         let code = normal_code(&CODE.required(typed)?);
-        self.users.take(user_no, now)?;
-        self.addresses.take(from, now).inspect_err(|_| self.users.give_back(&user_no, now))?;
+        self.users.take(user_no, now).await?;
+        if let Err(refusal) = self.addresses.take(from, now).await {
+            self.users.give_back(&user_no, now).await;
+            return Err(refusal.into());
+        }
         let coupon = records.coupon_by_code(&code).await?.ok_or_else(unknown)?;
-        self.users.give_back(&user_no, now);
-        self.addresses.give_back(&from, now);
+        self.users.give_back(&user_no, now).await;
+        self.addresses.give_back(&from, now).await;
         Ok(coupon.id)
     }
 }

@@ -91,7 +91,7 @@ async fn claim_coupon(
     Body(CouponCode { code }): Body<CouponCode>,
 ) -> Answer<HeldCoupon> {
     let (records, user_no, now) = (app.store.records(), login.actor.user_no, now());
-    app.school.pace(user_no)?;
+    app.school.pace(user_no).await?;
     let claimed = async {
         let id = app.school.guesses.find(&records, (user_no, from.network()), &code, now).await?;
         claiming::claim(&app, user_no, id, now).await

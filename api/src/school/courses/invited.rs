@@ -92,7 +92,7 @@ pub async fn invite(app: &App, actor: &Actor, form: CourseInvitation) -> Result<
     }
     let names = form.names.iter().map(|name| NAME.required(name));
     let names = names.collect::<Result<Vec<_>, _>>()?;
-    app.school.pace(actor.user_no)?;
+    app.school.pace(actor.user_no).await?;
     let change = app.store.change().await?;
     let course = access::own(&change, actor, form.course_id).await?;
     if course.published_at.is_none() || course.sell_mode != SellMode::Private || course.barred {

@@ -46,7 +46,7 @@ fn check_unchanged(app: &App, course: &Course, read: Option<Moment>) -> Result<(
 pub async fn submit(app: &App, actor: &Actor, mut form: CourseForm) -> Result<i64, ApiError> {
     let (id, read) = (form.id, form.updated_at.take());
     let (content, shelved) = form.checked()?;
-    app.school.pace(actor.user_no)?;
+    app.school.pace(actor.user_no).await?;
     let change = app.store.change().await?;
     let course = match id {
         Some(id) => access::own(&change, actor, id).await?,

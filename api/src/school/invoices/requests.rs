@@ -148,7 +148,7 @@ async fn request_invoice(
     Caller(login): Caller,
     Body(form): Body<InvoiceRequest>,
 ) -> Answer<Invoice> {
-    app.school.pace(login.actor.user_no)?;
+    app.school.pace(login.actor.user_no).await?;
     Front::ok(request(&app, login.actor.user_no, form, now()).await?)
 }
 

@@ -21,6 +21,7 @@ pub async fn keep_closing(app: App) {
     let pause =
         (vendor::order_lasts(&app) / 4).clamp(Duration::from_millis(250), Duration::from_secs(15));
     loop {
+        app.broker.duty().await;
         let due = app.store.records().orders_due(now(), BATCH as u64).await;
         let mut due = due.map_err(unavailable).unwrap_or_default();
         // A jump of the clock that may be wrong closes no order that was placed before it.

@@ -89,7 +89,7 @@ pub async fn pay_order(
     Body(PayRequest { order_no, method }): Body<PayRequest>,
 ) -> Answer<PayStep> {
     let buyer = login.actor.user_no;
-    app.school.pace(buyer)?;
+    app.school.pace(buyer).await?;
     let order = payable(&app.store.records(), buyer, &order_no, now()).await?;
     let step = vendor::begin(&app, &base, &order, method).await?;
     // Nobody can pay a trade before we answer, so one that fails from here on needs no closing.
@@ -139,7 +139,7 @@ pub async fn report_transfer(
     Caller(login): Caller,
     Body(said): Body<TransferReport>,
 ) -> Answer<Order> {
-    app.school.pace(login.actor.user_no)?;
+    app.school.pace(login.actor.user_no).await?;
     Front::ok(report(&app, login.actor.user_no, said, now()).await?)
 }
 
@@ -151,7 +151,7 @@ pub async fn check_order(
     Body(OrderRef { order_no }): Body<OrderRef>,
 ) -> Answer<Order> {
     let (records, buyer) = (app.store.records(), login.actor.user_no);
-    app.school.pace(buyer)?;
+    app.school.pace(buyer).await?;
     let mut failure = None;
     for method in own(&records, buyer, &order_no).await?.tried {
         failure = closing::collect(&app, &order_no, method).await.err().or(failure);
@@ -181,7 +181,7 @@ pub async fn cancel_order(
     Body(OrderRef { order_no }): Body<OrderRef>,
 ) -> Answer<Order> {
     let buyer = login.actor.user_no;
-    app.school.pace(buyer)?;
+    app.school.pace(buyer).await?;
     cancel(&app, buyer, &order_no, now()).await?;
     Front::ok(own(&app.store.records(), buyer, &order_no).await?)
 }

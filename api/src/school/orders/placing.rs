@@ -176,6 +176,6 @@ pub async fn create_order(
     Caller(login): Caller,
     Body(purchase): Body<Purchase>,
 ) -> Answer<Order> {
-    app.school.pace(login.actor.user_no)?;
+    app.school.pace(login.actor.user_no).await?;
     Front::ok(place(&app, login.actor.user_no, purchase, now()).await?)
 }

@@ -52,7 +52,7 @@ async fn open_own_ticket(
     Caller(login): Caller,
     Body(form): Body<NewTicket>,
 ) -> Answer<Ticket> {
-    app.school.pace(login.actor.user_no)?;
+    app.school.pace(login.actor.user_no).await?;
     Front::ok(ticket::open(&app, Party::Buyer(login.actor.user_no), form, now()).await?)
 }
 
@@ -73,7 +73,7 @@ async fn reply_to_own_ticket(
     Caller(login): Caller,
     Body(form): Body<TicketReply>,
 ) -> Answer<Nothing> {
-    app.school.pace(login.actor.user_no)?;
+    app.school.pace(login.actor.user_no).await?;
     ticket::reply(&app, Party::Buyer(login.actor.user_no), form, now()).await?;
     Front::ok(Nothing {})
 }

@@ -113,6 +113,7 @@ async fn finish(change: Change, ticket: Ticket, way: RefundWay, now: Time) -> Re
 /// Asks again about every refund with no outcome: at start, and then each minute.
 pub async fn keep_asking(app: App) {
     loop {
+        app.broker.duty().await;
         let waiting = TicketFilter { status: Some(TicketStatus::Refunding), ..Default::default() };
         let round = Page { offset: 0, size: MOST_IN_A_ROUND };
         let found = app.store.records().tickets(waiting, round).await;

@@ -94,7 +94,7 @@ pub(super) async fn describe(
     user_no: UserNo,
     form: SelfDescription,
 ) -> Result<(), ApiError> {
-    app.school.pace(user_no)?;
+    app.school.pace(user_no).await?;
     let change = app.store.change().await?;
     let (profile, portrait) =
         form.take(&change, &LecturerProfile::holder(user_no), user_no).await?;

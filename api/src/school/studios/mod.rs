@@ -97,7 +97,7 @@ async fn describe_studio(
     Body(form): Body<SelfDescription>,
 ) -> Answer<Nothing> {
     let owner = login.actor.user_no;
-    app.school.pace(owner)?;
+    app.school.pace(owner).await?;
     let change = app.store.change().await?;
     let studio = owned(&change, owner).await?;
     let (profile, logo) = form.take(&change, &Studio::holder(owner), owner).await?;

@@ -39,7 +39,7 @@ async fn report(
 pub async fn invite(app: &App, owner: UserNo, who: &str) -> Result<(), ApiError> {
     let who = WHO.required(who)?;
     // Before the look-up, so that nobody tries mobile numbers in bulk.
-    app.school.pace(owner)?;
+    app.school.pace(owner).await?;
     let change = app.store.change().await?;
     let studio = owned(&change, owner).await?;
     let Some(user_no) = change.lecturer_numbered(&mobile(&who).unwrap_or(who)).await? else {

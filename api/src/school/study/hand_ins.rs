@@ -68,7 +68,7 @@ async fn hand_in_course_homework(
     Caller(login): Caller,
     Body(form): Body<WorkForm>,
 ) -> Answer<StudyRow> {
-    app.school.pace(login.actor.user_no)?;
+    app.school.pace(login.actor.user_no).await?;
     Front::ok(StudyRow { id: hand_in(&app, &login.actor, form).await? })
 }
 
@@ -165,7 +165,7 @@ async fn mark_course_hand_in(
     Lecturer(login): Lecturer,
     Body(form): Body<WorkMark>,
 ) -> Answer<Nothing> {
-    app.school.pace(login.actor.user_no)?;
+    app.school.pace(login.actor.user_no).await?;
     mark(&app, &login.actor, form).await?;
     Front::ok(Nothing {})
 }

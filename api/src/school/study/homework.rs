@@ -125,7 +125,7 @@ async fn save_course_homework(
     Lecturer(login): Lecturer,
     Body(form): Body<HomeworkForm>,
 ) -> Answer<StudyRow> {
-    app.school.pace(login.actor.user_no)?;
+    app.school.pace(login.actor.user_no).await?;
     Front::ok(StudyRow { id: save(&app, &login.actor, form).await? })
 }
 

@@ -52,7 +52,7 @@ async fn report_progress(
     Caller(login): Caller,
     Body(report): Body<ProgressReport>,
 ) -> Answer<ProgressKept> {
-    app.school.pace(login.actor.user_no)?;
+    app.school.pace(login.actor.user_no).await?;
     Front::ok(record(&app, &login.actor, report, now).await?)
 }
 

@@ -105,7 +105,7 @@ async fn ask_course_question(
     Caller(login): Caller,
     Body(form): Body<CourseQuestionForm>,
 ) -> Answer<StudyRow> {
-    app.school.pace(login.actor.user_no)?;
+    app.school.pace(login.actor.user_no).await?;
     Front::ok(StudyRow { id: ask(&app, &login.actor, form).await? })
 }
 
@@ -123,7 +123,7 @@ pub async fn ask(app: &App, actor: &Actor, form: CourseQuestionForm) -> Result<i
     {
         return Err(ApiError::conflict(
             "too_many_questions",
-            format!("你已有 {MOST_UNANSWERED} 个问题在等待回答，请先等一等"),
+            format!("您已有 {MOST_UNANSWERED} 个问题在等待回答，请先等一等"),
             format!("{MOST_UNANSWERED} of your questions are still waiting for an answer."),
         ));
     }
@@ -162,7 +162,7 @@ async fn answer_course_question(
     Lecturer(login): Lecturer,
     Body(form): Body<CourseAnswerForm>,
 ) -> Answer<Nothing> {
-    app.school.pace(login.actor.user_no)?;
+    app.school.pace(login.actor.user_no).await?;
     answer(&app, &login.actor, form).await?;
     Front::ok(Nothing {})
 }
@@ -174,7 +174,7 @@ pub async fn answer(app: &App, actor: &Actor, form: CourseAnswerForm) -> Result<
     let answer = Some(ANSWER.required(&form.answer)?);
     if question.answer.is_none() {
         let news = Phrase::new(
-            format!("老师回答了你在《{name}》的提问"),
+            format!("老师回答了您在《{name}》的提问"),
             format!("Your question in “{name}” has been answered"),
         );
         let link = format!("/classOfQuestion?id={}&show=mine", question.course_id);

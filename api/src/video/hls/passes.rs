@@ -13,6 +13,8 @@ use crate::error::ApiError;
 
 /// For what nobody announces, such as a login that expires.
 const GOOD_FOR: Duration = Duration::from_secs(30);
+/// How long a node keeps the word of a room that runs elsewhere. Sanctions are announced.
+const ROOM_ASKED_EVERY: Duration = Duration::from_mins(5);
 /// Further tickets are checked in full at every request.
 const MOST: usize = 200_000;
 
@@ -31,6 +33,7 @@ struct Pass {
     /// The first check has none, since only it tells whose ticket this is.
     stamp: Option<u64>,
     checked: Instant,
+    room_asked: Instant,
 }
 
 impl Passes {
@@ -38,18 +41,28 @@ impl Passes {
     pub async fn check(&self, app: &App, ticket: &str) -> Result<RoomNo, ApiError> {
         let pass = self.by_ticket.get(ticket).map(|pass| *pass);
         let stamp = pass.map(|pass| app.broker.rights_stamp(pass.room, pass.user_no, pass.login));
-        match pass.filter(|pass| pass.stamp == stamp && pass.checked.elapsed() < GOOD_FOR) {
-            Some(pass) => Ok(pass.room),
+        match pass.filter(|pass| pass.stamp == stamp) {
+            Some(pass) if pass.checked.elapsed() < GOOD_FOR => Ok(pass.room),
             // Boxed, or every waiting request would be as large as a query.
-            None => Box::pin(self.issue(app, ticket, stamp)).await,
+            old => Box::pin(self.issue(app, ticket, stamp, old.map(|old| old.room_asked))).await,
         }
     }
 
-    async fn issue(&self, app: &App, ticket: &str, stamp: Option<u64>) -> Result<RoomNo, ApiError> {
+    async fn issue(
+        &self,
+        app: &App,
+        ticket: &str,
+        stamp: Option<u64>,
+        room_asked: Option<Instant>,
+    ) -> Result<RoomNo, ApiError> {
         let checked = Instant::now();
         let (login, room) =
             app.broker.redeem(PURPOSE, ticket).await?.ok_or_else(ApiError::unauthorized)?;
-        app.authorize_watching(room, &login, Access::Watch).await?;
+        let room_asked =
+            room_asked.filter(|at| at.elapsed() < ROOM_ASKED_EVERY && !app.broker.owns(room));
+        if room_asked.is_none() {
+            app.authorize_watching(room, &login, Access::Watch).await?;
+        }
 
         let mut swept = self.swept.lock();
         if swept.is_none_or(|swept| swept.elapsed() >= GOOD_FOR) {
@@ -57,7 +70,8 @@ impl Passes {
             self.by_ticket.retain(|_, pass| pass.checked.elapsed() < 2 * GOOD_FOR);
         }
         if stamp.is_some() || self.by_ticket.len() < MOST {
-            let pass = Pass { room, user_no: login.actor.user_no, login: login.id, stamp, checked };
+            let (user_no, room_asked) = (login.actor.user_no, room_asked.unwrap_or(checked));
+            let pass = Pass { room, user_no, login: login.id, stamp, checked, room_asked };
             self.by_ticket.insert(ticket.into(), pass);
         }
         Ok(room)

@@ -2,7 +2,7 @@
 
 mod backups;
 mod bucket;
-mod pages;
+pub mod pages;
 mod shelf;
 mod stored;
 
@@ -12,7 +12,7 @@ use image::{ImageFormat, RgbImage};
 
 use crate::harness::{Answer, Server, agent};
 
-fn picture(width: u32, height: u32, format: ImageFormat) -> Vec<u8> {
+pub fn picture(width: u32, height: u32, format: ImageFormat) -> Vec<u8> {
     let mut bytes = Cursor::new(Vec::new());
     RgbImage::from_pixel(width, height, [24, 144, 255].into())
         .write_to(&mut bytes, format)

@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use serde::Deserialize;
 use tempfile::TempDir;
 
-use super::{ADMIN_PASSWORD, Postgres, Process, eventually, on_postgres};
+use super::{ADMIN_PASSWORD, Nats, Postgres, Process, Server, eventually, on_postgres};
 
 const BINARY: &str = env!("CARGO_BIN_EXE_lectern");
 const DATABASE_URL: &str = "LECTERN_DATABASE_URL";
@@ -90,6 +90,8 @@ pub(super) struct Launch {
     flags: Vec<String>,
     pub variables: Vec<(String, String)>,
     wrapper: Vec<String>,
+    /// Under `TEST_DATABASE=cluster`: the node that runs the rooms, while this one is an edge.
+    _behind: Option<(Box<Server>, Nats)>,
     _database: Option<Postgres>,
     memory_mib: Option<u64>,
 }
@@ -102,7 +104,24 @@ impl Launch {
         let database = (on_postgres() && !chosen).then(Postgres::migrated);
         variables.extend(database.iter().map(|database| (DATABASE_URL.into(), database.url())));
         let folder = folder.unwrap_or_else(|| TempDir::new().unwrap());
-        Launch { folder, flags, variables, wrapper, _database: database, memory_mib }
+        let clustered = std::env::var("TEST_DATABASE").is_ok_and(|it| it == "cluster") && !chosen;
+        let behind = clustered.then(|| {
+            let nats = Nats::start();
+            variables.push(("LECTERN_NATS_URL".into(), Nats::url_at(nats.port)));
+            let (flags, same) = (flags.clone(), variables.clone());
+            let owner = Server::with(Setup { flags, variables: same, ..Setup::default() });
+            variables.push(("LECTERN_EDGE".into(), "true".into()));
+            (Box::new(owner), nats)
+        });
+        Launch {
+            folder,
+            flags,
+            variables,
+            wrapper,
+            _behind: behind,
+            _database: database,
+            memory_mib,
+        }
     }
 
     pub fn data(&self) -> PathBuf {

@@ -14,6 +14,7 @@ mod postgres;
 mod probe;
 mod process;
 mod server;
+mod services;
 
 use std::time::{Duration, Instant};
 
@@ -27,6 +28,7 @@ pub use postgres::{Postgres, block_on, on_postgres};
 pub use probe::Probe;
 pub use process::Process;
 pub use server::{ADMIN_PASSWORD, Server, User};
+pub use services::{Nats, S3};
 
 /// How long anything may take before a test gives up. It is generous, since it only matters when
 /// a test is about to fail.

@@ -1,11 +1,11 @@
 //! Databases in a PostgreSQL that the tests start themselves. The storage crate's tests use this
 //! file too.
 
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 use std::process::{Child, Command, Stdio};
-use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use lectern_storage::{Database, Store, random_token};
 use sea_orm::sqlx::postgres::{PgConnection, PgRow};
@@ -14,26 +14,28 @@ use sea_orm::sqlx::{self, AssertSqlSafe, Column, Connection, Row, TypeInfo};
 /// Whether the suite runs on PostgreSQL.
 pub fn on_postgres() -> bool {
     match std::env::var("TEST_DATABASE").as_deref() {
-        Ok("postgres") => true,
+        Ok("postgres" | "cluster") => true,
         Ok("sqlite" | "") | Err(_) => false,
-        Ok(other) => panic!("TEST_DATABASE is sqlite or postgres, not {other}"),
+        Ok(other) => panic!("TEST_DATABASE is sqlite, postgres or cluster, not {other}"),
     }
 }
 
-struct Cluster {
+struct Instance {
     port: u16,
     password: String,
-    /// Ends the cluster when this process's end of its standard input closes.
-    _keeper: Child,
+    /// Ends it when this process's end of its standard input closes.
+    keeper: Mutex<Child>,
 }
 
-static CLUSTER: LazyLock<Cluster> = LazyLock::new(|| {
-    // Another test may take the port before PostgreSQL does.
-    (0..3).find_map(|_| Cluster::start()).expect("PostgreSQL does not start")
-});
+static SHARED: LazyLock<Arc<Instance>> = LazyLock::new(Instance::start);
 
-impl Cluster {
-    fn start() -> Option<Cluster> {
+impl Instance {
+    fn start() -> Arc<Instance> {
+        // Another test may take the port before PostgreSQL does.
+        (0..3).find_map(|_| Instance::try_start()).expect("PostgreSQL does not start").into()
+    }
+
+    fn try_start() -> Option<Instance> {
         let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
         let password = random_token();
         let mut command = Command::new("sh");
@@ -43,11 +45,11 @@ impl Cluster {
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let mut keeper = command.spawn().unwrap();
-        if BufReader::new(keeper.stdout.take().unwrap()).lines().next().is_none() {
+        if BufReader::new(keeper.stdout.as_mut().unwrap()).lines().next().is_none() {
             keeper.wait().unwrap();
             return None;
         }
-        Some(Cluster { port, password, _keeper: keeper })
+        Some(Instance { port, password, keeper: keeper.into() })
     }
 
     fn url(&self, port: u16, database: &str) -> String {
@@ -61,6 +63,7 @@ impl Cluster {
 
 /// A database that is dropped with this value.
 pub struct Postgres {
+    instance: Arc<Instance>,
     name: String,
 }
 
@@ -83,14 +86,31 @@ impl Postgres {
 
     /// With these options of `CREATE DATABASE`.
     pub fn created(options: &str) -> Postgres {
+        Postgres::created_in(SHARED.clone(), options)
+    }
+
+    /// With no tables, in a PostgreSQL that no other test uses.
+    pub fn apart() -> Postgres {
+        Postgres::created_in(Instance::start(), "TEMPLATE template0")
+    }
+
+    /// Stops such a PostgreSQL as a crash would, or starts it again.
+    pub fn set_running(&self, running: bool) {
+        let mut keeper = self.instance.keeper.lock().unwrap();
+        writeln!(keeper.stdin.as_mut().unwrap(), "{}", if running { "start" } else { "stop" })
+            .unwrap();
+        BufReader::new(keeper.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
+    }
+
+    fn created_in(instance: Arc<Instance>, options: &str) -> Postgres {
         static MADE: AtomicU32 = AtomicU32::new(0);
         let name = format!("school_{}", MADE.fetch_add(1, Ordering::Relaxed));
-        CLUSTER.run(&format!("CREATE DATABASE {name} {options}")).unwrap();
-        Postgres { name }
+        instance.run(&format!("CREATE DATABASE {name} {options}")).unwrap();
+        Postgres { instance, name }
     }
 
     pub fn port(&self) -> u16 {
-        CLUSTER.port
+        self.instance.port
     }
 
     pub fn url(&self) -> String {
@@ -99,7 +119,7 @@ impl Postgres {
 
     /// Through a proxy on that port.
     pub fn url_at(&self, port: u16) -> String {
-        CLUSTER.url(port, &self.name)
+        self.instance.url(port, &self.name)
     }
 
     /// As `Server::sql`, and never through a proxy.
@@ -111,8 +131,8 @@ impl Postgres {
 
 impl Drop for Postgres {
     fn drop(&mut self) {
-        // At worst it goes with the cluster.
-        _ = CLUSTER.run(&format!("DROP DATABASE {} WITH (FORCE)", self.name));
+        // At worst it goes with its PostgreSQL.
+        _ = self.instance.run(&format!("DROP DATABASE {} WITH (FORCE)", self.name));
     }
 }
 

@@ -1,6 +1,6 @@
 # A throwaway PostgreSQL on the loopback port $1, where the user `lectern` has the password $PGPASSWORD
 # and a database of that name, and may create more. Prints "ready", and lasts until its standard
-# input closes, which it does however the tests end.
+# input closes, which it does however the tests end. A line `stop` or `start` there does just that.
 set -eu
 port=$1
 
@@ -44,7 +44,12 @@ $as "$bin/postgres" --single -D data postgres >log 2>&1 <<END || fail
 CREATE ROLE lectern LOGIN CREATEDB PASSWORD '$PGPASSWORD'
 CREATE DATABASE lectern OWNER lectern
 END
-$as "$bin/pg_ctl" start -D data -w -t 120 >log 2>&1 </dev/null || fail
+start() { $as "$bin/pg_ctl" start -D data -w -t 120 >log 2>&1 </dev/null || fail; }
+stop() { $as "$bin/pg_ctl" stop -D data -m immediate >log 2>&1 || fail; }
 
+start
 echo ready
-cat >/dev/null
+while read -r order; do
+    if [ "$order" = stop ]; then stop; else start; fi
+    echo done
+done

@@ -109,6 +109,10 @@ impl Server {
         self.process.terminate()
     }
 
+    pub fn signal(&self, name: &str) {
+        self.process.signal(name);
+    }
+
     /// For the starts and commands from now on.
     pub fn set_variable(&mut self, name: &str, value: &str) {
         self.launch.variables.push((name.into(), value.into()));

@@ -3,7 +3,7 @@
 mod delivery;
 mod embed;
 mod keys;
-mod receiver;
+pub mod receiver;
 mod webhooks;
 
 use receiver::Receiver;

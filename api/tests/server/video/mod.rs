@@ -22,12 +22,12 @@ use self::peer::{Caller, Codec, Peer};
 use crate::harness::{Answer, Class, Playlist, Signal, User, agent, eventually, text};
 
 /// The harness blocks, so the peers run on another thread.
-fn with_peers(test: impl Future<Output = ()>) {
+pub fn with_peers(test: impl Future<Output = ()>) {
     let mut runtime = tokio::runtime::Builder::new_multi_thread();
     runtime.worker_threads(1).enable_all().build().unwrap().block_on(test);
 }
 
-fn camera() -> Caller {
+pub fn camera() -> Caller {
     Caller::publisher(1, &[Codec::Opus, Codec::H264])
 }
 
@@ -39,7 +39,7 @@ fn whep(class: &Class, user: &User) -> String {
     class.play_url(user, "whep")
 }
 
-fn offer(class: &Class, address: &str, sdp: &str) -> Answer {
+pub fn offer(class: &Class, address: &str, sdp: &str) -> Answer {
     agent(&class.server).post(address).content_type("application/sdp").send(sdp).unwrap().into()
 }
 

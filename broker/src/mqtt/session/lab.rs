@@ -1,20 +1,26 @@
 //! A connection's lab topics.
 
-use std::sync::Arc;
-
 use lectern_rooms::Refusal;
 
 use super::Session;
-use crate::lab::Member;
+use crate::lab::{LabAnswer, LabCall, Membership, Opening};
 use crate::mqtt::encode::{self, Acknowledgement};
 use crate::mqtt::packet::{Filter, Publish, Qos, Reason, Receipt, Version};
 use crate::peer::Lane;
 
 impl Session {
-    fn member(&mut self) -> Arc<Member> {
+    fn member(&mut self) -> &Membership {
         let (broker, peer) = (&self.enrolled.broker, &self.enrolled.peer);
-        let new = || Member::new(broker, self.room, peer, None, self.version, self.terms);
-        self.lab.get_or_insert_with(new).clone()
+        let opening = Opening { device: None, version: self.version, terms: self.terms };
+        self.lab.get_or_insert_with(|| Membership::new(broker, self.room, peer, opening))
+    }
+
+    /// Nothing, for a connection that has not used the lab.
+    pub(super) async fn tell_lab(&self, call: LabCall) -> LabAnswer {
+        match &self.lab {
+            Some(member) => member.tell(call).await,
+            None => LabAnswer::default(),
+        }
     }
 
     pub(super) fn is_device(&self) -> bool {
@@ -23,7 +29,7 @@ impl Session {
 
     pub(super) async fn publish_in_lab(&mut self, publish: Publish) -> Result<(), Reason> {
         let kind = Acknowledgement::of(publish.qos);
-        let Err(refusal) = self.member().publish(&publish).await else {
+        let Err(refusal) = self.member().ask(LabCall::Publish(publish.clone())).await else {
             kind.inspect(|kind| self.acknowledge(*kind, publish.id, Reason::Success));
             return Ok(());
         };
@@ -50,7 +56,8 @@ impl Session {
     }
 
     pub(super) async fn subscribe_in_lab(&mut self, filter: &Filter) -> Result<Qos, Reason> {
-        self.member().subscribe(filter).await.map(|()| filter.qos).map_err(|refusal| {
+        let subscribed = self.member().ask(LabCall::Subscribe(filter.clone())).await;
+        subscribed.map(|_| filter.qos).map_err(|refusal| {
             self.peer().refuse(None, Some(self.room), &refusal);
             match Reason::from(&refusal) {
                 Reason::ServerBusy => Reason::ImplementationSpecificError,
@@ -60,15 +67,15 @@ impl Session {
     }
 
     /// Returns whether it answered a message. If not, the lab may have closed in between.
-    pub(super) fn take_receipt(&self, id: u16, receipt: Receipt) -> Result<bool, Reason> {
+    pub(super) async fn take_receipt(&self, id: u16, receipt: Receipt) -> Result<bool, Reason> {
         // Room topics are sent at QoS 0, so outside the lab there is nothing to acknowledge.
         let member = self.lab.as_ref().ok_or(Reason::ProtocolError)?;
-        let known = member.acknowledge(id, receipt);
+        let known = member.tell(LabCall::Acknowledge(id, receipt)).await.yes;
         if receipt == Receipt::Received {
             let reason = if known { Reason::Success } else { Reason::PacketIdNotFound };
             self.acknowledge(Acknowledgement::PubRel, id, reason);
         }
-        member.flush();
+        member.tell(LabCall::Flush).await;
         Ok(known)
     }
 }

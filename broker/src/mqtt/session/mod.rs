@@ -16,7 +16,7 @@ use super::packet::{
 };
 use super::topic::Topic;
 use crate::commands::Position;
-use crate::lab::{Member, Terms};
+use crate::lab::{LabAnswer, LabCall, Membership, Terms};
 use crate::message::{ClientMessage, Unreadable};
 use crate::peer::{Lane, Peer};
 use crate::room::CatchUp;
@@ -44,7 +44,7 @@ pub struct Session {
     keep_alive: u16,
     terms: Terms,
     /// Made when the lab is first used.
-    lab: Option<Arc<Member>>,
+    lab: Option<Box<Membership>>,
     deadline: Instant,
     pace: Bucket,
     /// QoS 2 publications that have taken effect and wait for their PUBREL.
@@ -59,7 +59,7 @@ impl Session {
         room: RoomNo,
         &Connect { version, keep_alive, .. }: &Connect,
         terms: Terms,
-        lab: Option<Arc<Member>>,
+        lab: Option<Box<Membership>>,
         inbound: Inbound,
     ) -> Self {
         Self {
@@ -98,9 +98,7 @@ impl Session {
                 Err(_) => self.disconnect(Reason::KeepAliveTimeout),
             }
         }
-        if let Some(member) = &self.lab {
-            member.leave(true, None);
-        }
+        Box::pin(self.tell_lab(LabCall::Leave { with_will: true, expiry: None })).await;
         Box::pin(self.enrolled.depart()).await;
     }
 
@@ -128,8 +126,8 @@ impl Session {
         match packet {
             Packet::Publish(publish) => return self.publish(publish).await,
             Packet::PubRel(id) => {
-                let known = self.unreleased.contains(&id)
-                    || self.lab.as_ref().is_some_and(|member| member.release(id));
+                let known =
+                    self.unreleased.contains(&id) || self.tell_lab(LabCall::Release(id)).await.yes;
                 self.unreleased.retain(|other| *other != id);
                 let reason = if known { Reason::Success } else { Reason::PacketIdNotFound };
                 self.acknowledge(Acknowledgement::PubComp, id, reason);
@@ -141,15 +139,13 @@ impl Session {
                 if self.terms.expiry == 0 && expiry.is_some_and(|seconds| seconds > 0) {
                     return Err(Reason::ProtocolError);
                 }
-                if let Some(member) = &self.lab {
-                    member.leave(with_will, expiry);
-                }
+                self.tell_lab(LabCall::Leave { with_will, expiry }).await;
                 let wrapped = self.peer().wire.wrapped;
                 self.peer().link.close(&if wrapped { frames::close(None) } else { Bytes::new() });
             }
             Packet::Receipt(id, receipt) => {
                 // How many of these a client must send is up to the publishers.
-                if self.take_receipt(id, receipt)? {
+                if self.take_receipt(id, receipt).await? {
                     self.pace.give_back();
                 }
             }
@@ -165,8 +161,8 @@ impl Session {
     async fn publish(&mut self, publish: Publish) -> Result<(), Reason> {
         let Publish { qos, id, .. } = publish;
         if qos != Qos::AtMostOnce {
-            let (in_lab, repeated) =
-                self.lab.as_ref().map(|member| member.unreleased(id)).unwrap_or_default();
+            let LabAnswer { count: in_lab, yes: repeated } =
+                self.tell_lab(LabCall::Unreleased(id)).await;
             if qos == Qos::ExactlyOnce && (repeated || self.unreleased.contains(&id)) {
                 self.acknowledge(Acknowledgement::PubRec, id, Reason::Success);
                 return Ok(());
@@ -277,14 +273,14 @@ impl Session {
             });
         }
         peer.send_frame(encode::subscribed(self.version, id, &grants));
-        self.lab.iter().for_each(Member::flush);
+        self.tell_lab(LabCall::Flush).await;
         catch_up.run(broker, peer, self.room).await;
     }
 
     async fn unsubscribe(&self, id: u16, filters: &[String]) {
         let mut reasons = Vec::new();
         for filter in filters {
-            if self.lab.as_ref().is_some_and(|member| member.unsubscribe(filter)) {
+            if self.tell_lab(LabCall::Unsubscribe(filter.clone())).await.yes {
                 reasons.push(Reason::Success);
                 continue;
             }

@@ -10,7 +10,7 @@ use mp4_atom::{
     StscEntry, Stss, Stsz, StszSamples, Stts, SttsEntry, Traf, Trak,
 };
 
-use super::{Reel, TABLES, damaged, read_formats, read_range};
+use super::{Reel, TABLES, damaged, formats_of, read_range};
 use crate::codec::Kind;
 use crate::fmp4;
 use crate::frame::{SECOND, Ticks};
@@ -59,7 +59,7 @@ impl Reel {
         for line in self.index.all()? {
             let line = line?;
             if init.replace(line.init.start) != Some(line.init.start) {
-                let formats = read_formats(&media, &line)?;
+                let formats = formats_of(&media.read(&line.init)?)?;
                 video.describe(fmp4::video_entry(&formats.video));
                 audio.describe(fmp4::audio_entry(&formats.audio));
                 sample_rate = formats.audio.sample_rate();

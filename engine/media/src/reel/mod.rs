@@ -8,6 +8,7 @@
 mod download;
 mod import;
 mod index;
+mod media;
 mod playlist;
 mod playout;
 #[cfg(test)]
@@ -18,21 +19,23 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 pub use self::download::Mp4Header;
 pub use self::import::{Import, ImportError, Upload};
 pub use self::index::Timeline;
 use self::index::{Index, Line};
+pub use self::media::{Media, Remote};
 pub use self::playlist::piece_named;
 pub use self::playout::play;
 pub use self::writer::{Recorder, Take};
 use crate::fmp4::{self, Formats};
 use crate::frame::span;
 
-const MEDIA: &str = "media";
-const TABLES: &str = "tables";
-const INDEX: &str = "index";
+pub const MEDIA: &str = "media";
+pub const TABLES: &str = "tables";
+pub const INDEX: &str = "index";
 
 /// How far a reel goes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -49,13 +52,26 @@ pub struct Reel {
     folder: PathBuf,
     index: Index,
     last: Option<Line>,
+    remote: Option<Arc<dyn Remote>>,
 }
 
 impl Reel {
     pub fn open(folder: &Path) -> io::Result<Self> {
         let mut index = Index::new(File::open(folder.join(INDEX))?)?;
         let last = index.drop_torn_tail(|_| true)?;
-        Ok(Self { folder: folder.to_owned(), index, last })
+        Ok(Self { folder: folder.to_owned(), index, last, remote: None })
+    }
+
+    /// For a folder that has only the index and the tables.
+    pub fn with_media(self, remote: Arc<dyn Remote>) -> Self {
+        Self { remote: Some(remote), ..self }
+    }
+
+    /// Its files and how much of each counts, in an order in which a copy is never short of what
+    /// its index names.
+    pub fn lengths(&self) -> [(&'static str, u64); 3] {
+        let Some(last) = &self.last else { return [(MEDIA, 0), (TABLES, 0), (INDEX, 0)] };
+        [(MEDIA, last.media.end), (TABLES, last.tables_end), (INDEX, self.index.bytes())]
     }
 
     /// The reel as it was when it had this many cuts.
@@ -69,8 +85,11 @@ impl Reel {
         extent(self.index.lines, self.last.as_ref())
     }
 
-    pub fn media(&self) -> io::Result<File> {
-        File::open(self.folder.join(MEDIA))
+    pub fn media(&self) -> io::Result<Media> {
+        match &self.remote {
+            Some(remote) => Ok(Media::Remote(remote.clone())),
+            None => File::open(self.folder.join(MEDIA)).map(Media::File),
+        }
     }
 
     pub fn timeline(self) -> Timeline {
@@ -102,8 +121,8 @@ fn read_range(mut file: &File, range: &Range<u64>) -> io::Result<Vec<u8>> {
     if bytes.len() as u64 == wanted { Ok(bytes) } else { Err(io::ErrorKind::UnexpectedEof.into()) }
 }
 
-fn read_formats(media: &File, line: &Line) -> io::Result<Formats> {
-    fmp4::read_init(&read_range(media, &line.init)?).ok_or_else(|| damaged("an init segment"))
+fn formats_of(init: &[u8]) -> io::Result<Formats> {
+    fmp4::read_init(init).ok_or_else(|| damaged("an init segment"))
 }
 
 fn damaged(part: &str) -> io::Error {

@@ -32,7 +32,7 @@ async fn record(folder: &Path, cuts: &[Cut], live_from: f64) -> Extent {
 }
 
 fn frames_from(folder: &Path, seconds: u64) -> Vec<Frame> {
-    let mut cuts = Cuts::from(folder, Duration::from_secs(seconds)).unwrap();
+    let mut cuts = Cuts::from(Reel::open(folder).unwrap(), Duration::from_secs(seconds)).unwrap();
     std::iter::from_fn(|| cuts.read().unwrap()).flatten().collect()
 }
 

@@ -10,7 +10,9 @@ use std::time::{Duration, Instant, SystemTime};
 use parking_lot::Mutex;
 
 use super::index::{HEADING, Index, Line};
-use super::{Extent, INDEX, MEDIA, TABLES, damaged, extent, millis, on_disk, read_formats};
+use super::{
+    Extent, INDEX, MEDIA, TABLES, damaged, extent, formats_of, millis, on_disk, read_range,
+};
 use crate::fmp4::{self, Cut, Formats};
 use crate::frame::{AudioFormat, Ticks};
 
@@ -94,7 +96,10 @@ impl Writer {
             File::open(folder)?.sync_all()?;
         }
         Ok(Self {
-            formats: last.as_ref().map(|line| read_formats(&media, line)).transpose()?,
+            formats: last
+                .as_ref()
+                .map(|line| formats_of(&read_range(&media, &line.init)?))
+                .transpose()?,
             waiting: if last.is_some() { String::new() } else { HEADING.to_owned() },
             expected: None,
             synced_at: Instant::now(),

@@ -80,7 +80,7 @@ impl BoardChange {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct BoardStep {
     #[schema(value_type = u64)]
     pub seq: Seq,

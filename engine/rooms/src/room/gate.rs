@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::Room;
 use crate::{
     Ack, Actor, Enrolment, Permission, Record, Refusal, Role, SanctionKind, Status, Time, UserNo,
 };
 
 /// What somebody wants from a room, short of a command.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Access {
     /// Hold credentials or a connection: anyone who has not been put out.
     Connect,

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::Room;
 use crate::info::check_length;
 use crate::{
@@ -12,7 +14,7 @@ const DEVICES: usize = 100;
 const NAME_CHARACTERS: usize = 40;
 
 /// A robot or sensor with credentials of its own.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Device {
     pub device_id: DeviceId,
     pub name: String,

@@ -115,12 +115,12 @@ fn an_organiser_runs_their_own_activity() {
     assert!(notices(&server, &user).is_empty());
     save(&organiser, json!({"id": id, "venue": "操场"})).data();
     call(&server, &organiser, "remove", json!({"id": id, "userNo": other.no})).data();
-    assert!(notices(&server, &other)[0].contains("取消了你"));
+    assert!(notices(&server, &other)[0].contains("取消了您"));
     call(&server, &organiser, "delete", this.clone()).refused(409, "has_participants");
     for _ in 0..2 {
         call(&server, &organiser, "cancel", this.clone()).data();
     }
-    let told = ["你报名的活动“机器人工坊”已取消", "你报名的活动“机器人工坊”更改了时间或地点"];
+    let told = ["您报名的活动“机器人工坊”已取消", "您报名的活动“机器人工坊”更改了时间或地点"];
     assert_eq!(notices(&server, &user), told);
     sign_up(&server, &other, id, "小红").refused(409, "activity_cancelled");
     assert!(listed(&server, json!({})).is_empty());

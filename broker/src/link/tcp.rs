@@ -7,7 +7,6 @@ use std::collections::VecDeque;
 use std::future::poll_fn;
 use std::io::{self, ErrorKind, Read, Write};
 use std::net::IpAddr;
-use std::sync::Arc;
 use std::task::{Context, Poll, Waker, ready};
 use std::time::Duration;
 
@@ -19,7 +18,7 @@ use tokio::io::Interest;
 use tokio::net::TcpStream;
 use tokio::time::timeout;
 
-use crate::lobby::Seat;
+use super::{Closed, Offer, Socket};
 use crate::pages::Pages;
 
 /// Replies and notices that may wait for a client who does not read. Room events never wait here,
@@ -31,20 +30,9 @@ const LINGER: Duration = Duration::from_secs(10);
 /// A client that has vanished, or has taken nothing for this long, is dropped by the kernel.
 const SILENCE: Duration = Duration::from_secs(90);
 
-/// An accepted connection, after any TLS and HTTP handshake.
-pub struct Socket {
-    pub tcp: TcpStream,
-    pub tls: Option<Box<ServerConnection>>,
-    /// What was read past the end of the handshake.
-    pub unread: Vec<u8>,
-    /// The client, who behind a proxy is not the socket's peer.
-    pub from: IpAddr,
-    pub seat: Arc<Seat>,
-}
-
-pub(crate) struct Link {
+pub(crate) struct Tcp {
     tcp: TcpStream,
-    from: IpAddr,
+    pub from: IpAddr,
     state: Mutex<State>,
 }
 
@@ -56,19 +44,7 @@ struct State {
     reader: Option<Waker>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Offer {
-    Taken,
-    /// Earlier bytes are still waiting.
-    Busy,
-    Closed,
-}
-
-/// The client hung up, the socket failed, or somebody called [`Link::close`].
-#[derive(Debug)]
-pub(crate) struct Closed;
-
-impl Link {
+impl Tcp {
     /// Also returns what has been read already.
     pub fn new(Socket { tcp, mut tls, mut unread, from, .. }: Socket) -> (Self, Vec<u8>) {
         // These only tune the socket, and fail only if it is already dead.
@@ -126,10 +102,6 @@ impl Link {
         }
     }
 
-    pub fn address(&self) -> Option<IpAddr> {
-        Some(self.from)
-    }
-
     pub fn is_busy(&self) -> bool {
         !self.state.lock().backlog.is_empty()
     }
@@ -139,19 +111,16 @@ impl Link {
     }
 
     /// Appends what arrives next to `into`, and meanwhile sends what is waiting.
-    pub async fn read(&self, into: &mut Vec<u8>) -> Result<(), Closed> {
-        poll_fn(|cx| {
-            _ = self.poll_open(cx)?;
-            loop {
-                ready!(self.tcp.poll_read_ready(cx)).map_err(|_| Closed)?;
-                let before = into.len();
-                self.read_now(into).map_err(|_| Closed)?;
-                if into.len() > before {
-                    return Poll::Ready(Ok(()));
-                }
+    pub fn poll_read(&self, cx: &mut Context, into: &mut Vec<u8>) -> Poll<Result<(), Closed>> {
+        _ = self.poll_open(cx)?;
+        loop {
+            ready!(self.tcp.poll_read_ready(cx)).map_err(|_| Closed)?;
+            let before = into.len();
+            self.read_now(into).map_err(|_| Closed)?;
+            if into.len() > before {
+                return Poll::Ready(Ok(()));
             }
-        })
-        .await
+        }
     }
 
     /// Waits until nothing is waiting to be sent. Only the reading task may call it.
