@@ -10,6 +10,12 @@ build:
 dist: build
 	scripts/dist
 
+# Three nodes with their services, to try. ARGS may name a port.
+.PHONY: cluster
+cluster: build
+	@scripts/need-tools nats-server:nats-server pg_createcluster:postgresql nginx:nginx-light curl:curl
+	scripts/cluster $(ARGS)
+
 # The tests leave much of a machine idle, and the linters take what they leave.
 test: programs tools
 	nice -n 19 $(MAKE) lint > target/lint.log 2>&1 & linting=$$!; \
@@ -24,10 +30,10 @@ lint: $(MODULES)
 	LECTERN_BUILD_CLIENT=0 cargo clippy --workspace --all-targets --locked -- -D warnings
 
 # Tests of video spend most of their time waiting for it, so two can share a core.
-test-server test-postgres: export RUST_TEST_THREADS ?= $(shell echo $$((2 * $$(getconf _NPROCESSORS_ONLN))))
+test-server test-postgres test-cluster: export RUST_TEST_THREADS ?= $(shell echo $$((2 * $$(getconf _NPROCESSORS_ONLN))))
 ON_POSTGRES := TEST_DATABASE=postgres cargo test --workspace --locked --test server --test store
 # They are about sockets, video and waiting, or choose a database themselves.
-ONCE := video:: load_tester:: network:: mqtt_ lab_ slow_reader:: faults:: crash::stopping:: limits:: postgres::
+ONCE := video:: load_tester:: network:: mqtt_ lab_ slow_reader:: faults:: crash::stopping:: limits:: postgres:: cluster::
 
 test-server: programs tools
 	cargo test --workspace --locked --tests
@@ -43,8 +49,17 @@ test-postgres: programs tools
 	$(ON_POSTGRES)
 	TEST_DATABASE=postgres $(NPM) run e2e
 
+# They stop, break or look into one server, or start a cluster themselves.
+ALONE := accounts:: backup bad_input browsers:: cluster:: codes:: crash:: database_monitor:: faults:: files::bucket \
+	files::shelf files::stored limits:: load_tester:: logs:: metrics:: network:: operating:: postgres:: settings:: \
+	the_dashboard_and the_mix_shows a_replay_follows
+
+.PHONY: test-cluster
+test-cluster: programs tools
+	TEST_DATABASE=cluster cargo test --workspace --locked --test server -- $(addprefix --skip ,$(ALONE))
+
 # About three hours, on Linux. docs/testing.md says what each step proves.
-soak: tools test-postgres
+soak: tools test-postgres test-cluster
 	cargo build --release --locked --workspace --bins --test server
 	target/release/lectern-bench --soak
 	cargo test --release --locked --workspace --test server -- --ignored --test-threads 1
@@ -58,7 +73,7 @@ programs: $(MODULES)
 	cargo build --workspace --bins --tests --locked
 
 # Flags go in ARGS; docs/performance.md lists them.
-.PHONY: bench bench-video bench-lists bench-browser video-peers
+.PHONY: bench bench-video bench-lists bench-browser bench-cluster video-peers
 bench: $(RUMQTTD) video-peers
 	@scripts/need-tools mosquitto:mosquitto nats-server:nats-server
 	cargo build --release --locked --workspace
@@ -77,6 +92,11 @@ bench-browser: $(MODULES)
 	@scripts/need-tools setpriv:util-linux chromium:chromium
 	cargo build --release --locked --workspace
 	target/release/lectern-bench --browser $(ARGS)
+
+bench-cluster:
+	@scripts/need-tools setpriv:util-linux nats-server:nats-server pg_createcluster:postgresql
+	cargo build --release --locked --workspace
+	PATH="$$PATH:/usr/sbin" target/release/lectern-bench --cluster $(ARGS)
 
 video-peers: $(MODULES)
 	@scripts/need-tools setpriv:util-linux chromium:chromium ffmpeg:ffmpeg
@@ -101,6 +121,7 @@ tools:
 		mosquitto_sub:mosquitto-clients mosquitto:mosquitto nats-server:nats-server \
 		pg_createcluster:postgresql nginx:nginx-light pebble:pebble faketime:faketime \
 		ip:iproute2 prlimit:util-linux curl:curl
+	@scripts/seaweedfs
 
 $(MODULES): webui/package-lock.json
 	$(NPM) ci --no-audit --no-fund

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { resolve } from 'node:path';
 
-const SCRIPT = resolve('../api/tests/server/harness/postgres.sh');
+const SCRIPT = resolve('../scripts/postgres');
 
 /** A PostgreSQL of one server's own. It ends with this process, if it is not stopped before. */
 export class Postgres {

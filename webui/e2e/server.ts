@@ -43,20 +43,23 @@ export class Server {
     if (process.env.TEST_DATABASE === 'postgres')
       server.postgres = await Postgres.start(await freePort(createServer().listen(0, '127.0.0.1')));
     await server.start();
+    await server.signInDemoUsers();
+    return server;
+  }
 
+  async signInDemoUsers() {
     const { password, accounts } = JSON.parse(
-      await readFile(join(server.data, 'demo-logins.json'), 'utf8'),
+      await readFile(join(this.data, 'demo-logins.json'), 'utf8'),
     );
     const logins = accounts.map((account) => ({ ...account, password }));
-    server.lecturer = logins.find(({ role }) => role === 'lecturer');
-    server.viewers = logins.filter(({ role }) => role === 'viewer');
-    server.tokenName = (await server.call(null, '/user/api/site/view')).tokenName;
+    this.lecturer = logins.find(({ role }) => role === 'lecturer');
+    this.viewers = logins.filter(({ role }) => role === 'viewer');
+    this.tokenName = (await this.call(null, '/user/api/site/view')).tokenName;
     for (const login of logins) {
       login.token = (
-        await server.call(null, '/user/api/user/login/password', { mobile: login.mobile, password })
+        await this.call(null, '/user/api/user/login/password', { mobile: login.mobile, password })
       ).token;
     }
-    return server;
   }
 
   async start() {

@@ -806,6 +806,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/nodes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The cluster's nodes by name, as of half a second ago. A single server has none. */
+        get: operations["list_nodes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/nodes/drain": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Moves a node's rooms to the others, and has its viewers resume there. It answers once the rooms are free to move. */
+        post: operations["drain_node"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/online": {
         parameters: {
             query?: never;
@@ -3315,7 +3349,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Answers once every listener is ready, whatever the database does. */
+        /** Answers once every listener is ready, whatever the database does. A node of a cluster answers 503 while it is drained, or cut off from NATS or the database. */
         get: operations["health"];
         put?: never;
         post?: never;
@@ -8646,6 +8680,12 @@ export interface components {
             mostBytes: number;
             mostCount: number;
         };
+        DrainForm: {
+            /** @description True unless given. False puts the node back to work. */
+            drain?: boolean | null;
+            /** @description Or the name. */
+            id: string;
+        };
         EditedRoleForm: components["schemas"]["RoleForm"] & {
             /** Format: int64 */
             id: number;
@@ -10737,11 +10777,20 @@ export interface components {
                 caseNumber?: string | null;
                 demo: boolean;
                 docsUrl?: string | null;
+                domain: string;
                 /** @description Whether the server has ffmpeg, which mixing and lower qualities need. */
                 ffmpeg: boolean;
                 footerTxt?: string | null;
+                /**
+                 * Format: int32
+                 * @description A server holds one site, so this and `no` are always 1.
+                 */
+                id: number;
                 logo?: string | null;
+                /** @description Where the caller reaches the server, without a slash at the end. */
+                mainUrl: string;
                 name: string;
+                no: string;
                 openRegistration: boolean;
                 openingHours?: string | null;
                 programmingUrl?: string | null;
@@ -11958,6 +12007,38 @@ export interface components {
             /** @description The server makes one up unless it is given. */
             password?: string | null;
         };
+        NodeRoom: {
+            name: string;
+            /** @description On all nodes. */
+            online: number;
+            roomNo: components["schemas"]["RoomNo"];
+        };
+        NodeRow: {
+            /** Format: int64 */
+            connections: number;
+            /**
+             * Format: double
+             * @description How many cores it keeps busy.
+             */
+            coresUsed: number;
+            /** @description It was started with `--edge`. */
+            edge: boolean;
+            /** @description New each time that it joins the cluster. */
+            id: string;
+            /** Format: int64 */
+            memoryBytes: number;
+            name: string;
+            /** @description It does the school's scheduled work. */
+            onDuty: boolean;
+            roomCount: number;
+            /** @description The 20 fullest that it runs. */
+            rooms: components["schemas"]["NodeRoom"][];
+            startedAt: components["schemas"]["Time"] | null;
+            state: components["schemas"]["NodeState"];
+            version: string;
+        };
+        /** @enum {string} */
+        NodeState: "serving" | "drained" | "no_database";
         /** @description The `data` of a call that has nothing to tell. */
         Nothing: Record<string, never>;
         /** @description News without a number. A snapshot restores what it said. */
@@ -13467,11 +13548,20 @@ export interface components {
             caseNumber?: string | null;
             demo: boolean;
             docsUrl?: string | null;
+            domain: string;
             /** @description Whether the server has ffmpeg, which mixing and lower qualities need. */
             ffmpeg: boolean;
             footerTxt?: string | null;
+            /**
+             * Format: int32
+             * @description A server holds one site, so this and `no` are always 1.
+             */
+            id: number;
             logo?: string | null;
+            /** @description Where the caller reaches the server, without a slash at the end. */
+            mainUrl: string;
             name: string;
+            no: string;
             openRegistration: boolean;
             openingHours?: string | null;
             programmingUrl?: string | null;
@@ -16497,6 +16587,64 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["DatabaseSpace"];
                 };
+            };
+            /** @description A failure */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    list_nodes: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NodeRow"][];
+                };
+            };
+            /** @description A failure */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    drain_node: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DrainForm"];
+            };
+        };
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description A failure */
             default: {

@@ -67,6 +67,7 @@ export type OwnJobRound = Schemas['OwnJobRound'];
 export type OwnJob = Schemas['OwnJob'];
 
 export type Dashboard = Schemas['Dashboard'];
+export type ClusterNode = Schemas['NodeRow'];
 export type BroadcastRow = Schemas['BroadcastRow'];
 export type OnlineLogin = Schemas['OnlineRow'];
 export type LoggedAction = Schemas['ActionRow'];

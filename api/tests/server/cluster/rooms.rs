@@ -43,8 +43,9 @@ fn people_on_all_nodes_share_one_order_one_count_and_one_set_of_rules() {
     let item = json!({"job_id": job, "kind": "single", "question": "？", "options": ["甲", "乙"], "answer": [1], "points": 2});
     let item = owner.host_calls("room_job_item/insert", item)["item_id"].take();
     host.ack(json!({"type": "job_open", "job_id": job}));
-    let answer = json!({"type": "job_submit", "job_id": job, "answers": [{"item_id": item, "choices": [1]}]});
+    let mut answer = json!({"type": "job_submit", "job_id": job, "answers": [{"item_id": item, "choices": [1]}]});
     anns[1].ack(answer.clone());
+    answer["answers"][0]["choices"] = json!([0]);
     assert_eq!(anns[2].refusal(answer), "already_submitted");
     assert_eq!(
         column(&third.host_calls("room_user_jobs/list", json!({"job_id": job})), "score"),

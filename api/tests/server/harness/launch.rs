@@ -91,7 +91,7 @@ pub(super) struct Launch {
     pub variables: Vec<(String, String)>,
     wrapper: Vec<String>,
     /// Under `TEST_DATABASE=cluster`: the node that runs the rooms, while this one is an edge.
-    _behind: Option<(Box<Server>, Nats)>,
+    behind: Option<(Box<Server>, Nats)>,
     _database: Option<Postgres>,
     memory_mib: Option<u64>,
 }
@@ -113,14 +113,17 @@ impl Launch {
             variables.push(("LECTERN_EDGE".into(), "true".into()));
             (Box::new(owner), nats)
         });
-        Launch {
-            folder,
-            flags,
-            variables,
-            wrapper,
-            _behind: behind,
-            _database: database,
-            memory_mib,
+        Launch { folder, flags, variables, wrapper, behind, _database: database, memory_mib }
+    }
+
+    pub fn owner(&self) -> Option<&Server> {
+        self.behind.as_ref().map(|(owner, _)| &**owner)
+    }
+
+    /// The two nodes stop and start together, as one server would.
+    pub fn with_owner(&mut self, act: impl FnOnce(&mut Server)) {
+        if let Some((owner, _)) = &mut self.behind {
+            act(owner);
         }
     }
 
@@ -161,7 +164,7 @@ impl Launch {
         let mut seen = PathBuf::from(format!("/proc/{}/root", process.0.id())).into_os_string();
         seen.push(&data);
         let folders = [data, seen.into()];
-        let at = eventually("the server to listen", || {
+        let mut at = eventually("the server to listen", || {
             if process.0.try_wait().unwrap().is_some() {
                 return Some(None);
             }
@@ -170,6 +173,7 @@ impl Launch {
                 .find(|at| at.pid == process.0.id())
                 .map(Some)
         })?;
+        at.rtc = self.owner().map_or(at.rtc, |owner| owner.at.rtc.clone());
         Some((process, at))
     }
 

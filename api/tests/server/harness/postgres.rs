@@ -39,7 +39,7 @@ impl Instance {
         let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
         let password = random_token();
         let mut command = Command::new("sh");
-        command.args(["-c", include_str!("postgres.sh"), "sh", &port.to_string()]);
+        command.args(["-c", include_str!("../../../../scripts/postgres"), "sh", &port.to_string()]);
         command.env("PGPASSWORD", &password).stdin(Stdio::piped()).stdout(Stdio::piped());
         // What kills the tests' whole group must leave it alive to tidy up.
         #[cfg(unix)]

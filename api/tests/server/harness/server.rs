@@ -51,7 +51,7 @@ impl Server {
     }
 
     pub fn data(&self) -> PathBuf {
-        self.launch.data()
+        self.launch.owner().map_or_else(|| self.launch.data(), Server::data)
     }
 
     /// `None` on SQLite.
@@ -83,7 +83,7 @@ impl Server {
 
     /// All that the server has printed, over all its starts.
     pub fn log(&self) -> String {
-        self.launch.log()
+        self.launch.owner().map(Server::log).unwrap_or_default() + &self.launch.log()
     }
 
     /// A figure of `/proc/PID/status`, or 0 if there is none.
@@ -103,9 +103,11 @@ impl Server {
     /// `kill -9`.
     pub fn kill(&mut self) {
         self.process.kill();
+        self.launch.with_owner(Server::kill);
     }
 
     pub fn terminate(&mut self) -> ExitStatus {
+        self.launch.with_owner(|owner| _ = owner.terminate());
         self.process.terminate()
     }
 
@@ -115,17 +117,20 @@ impl Server {
 
     /// For the starts and commands from now on.
     pub fn set_variable(&mut self, name: &str, value: &str) {
+        self.launch.with_owner(|owner| owner.set_variable(name, value));
         self.launch.variables.push((name.into(), value.into()));
     }
 
     /// A new start on the same folder and new ports.
     pub fn restart(&mut self) {
+        self.launch.with_owner(Server::restart);
         (self.process, self.at) = self.launch.on_free_ports();
     }
 
     /// The same on the old ports, for clients that come back by themselves. Another test's
     /// connection may borrow such a port for a moment, hence the retries.
     pub fn restart_in_place(&mut self) {
+        self.launch.with_owner(Server::restart);
         let ports = [self.at.http.as_str(), &self.at.mqtt, "127.0.0.1:0", &self.at.rtmp];
         (self.process, self.at) = eventually("the old ports", || self.launch.run(ports));
     }

@@ -60,7 +60,7 @@ pub const QUICK: &[Probe] = &[
         let ids = vec![json!("1"); row.most() + 1];
         row.refuses_naming(0, &bench.office("DELETE", "/api/users", ids.into()));
     }),
-    ("A keyword", |bench, row| {
+    ("A keyword for rooms or replays", |bench, row| {
         row.bounds(0, |bytes| bench.post(ROOMS, &[], json!({"keyword": "a".repeat(bytes)})));
     }),
 ];

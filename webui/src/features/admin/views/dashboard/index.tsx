@@ -9,6 +9,7 @@ import { FilterChips } from '@/ui/FilterChips';
 import { Failed, Loading } from '@/ui/Placeholder';
 import { TimeChart } from '@/ui/TimeChart';
 import { Busiest } from './Busiest';
+import { Nodes } from './Nodes';
 import { Panel } from './Panel';
 import { useT } from './strings';
 import { Waiting } from './Waiting';
@@ -41,6 +42,7 @@ function Figures({ board, minutes }: { board: Dashboard; minutes: number }): Rea
           </Panel>
         ))}
       </SimpleGrid>
+      <Nodes />
       <Grid templateColumns={{ base: 'minmax(0, 1fr)', xl: 'repeat(3, minmax(0, 1fr))' }} gap="4">
         <Grid gridColumn={{ xl: 'span 2' }}>
           <Busiest rooms={board.busiest} />
