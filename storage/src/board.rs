@@ -10,7 +10,7 @@ use sea_orm::{ColumnTrait, EntityTrait, QueryFilter, QueryOrder, Select};
 use crate::connect::Transaction;
 use crate::entity::board::board_step::{self, Column, Entity};
 use crate::insert::{Existing, insert};
-use crate::{Result, Store, StoreError};
+use crate::{Result, Store, from_json};
 
 fn name(lane: BoardLane) -> String {
     match lane {
@@ -45,8 +45,7 @@ fn from_row(row: board_step::Model) -> Result<BoardStep> {
         seq: row.seq as Seq,
         at: Time(row.at),
         broadcast_id: row.broadcast_id as BroadcastId,
-        change: serde_json::from_str(&row.json)
-            .map_err(|error| StoreError::Unreadable(error.to_string()))?,
+        change: from_json(&row.json)?,
     })
 }
 

@@ -153,5 +153,9 @@ impl From<DbErr> for StoreError {
 
 pub type Result<T> = std::result::Result<T, StoreError>;
 
+fn from_json<T: serde::de::DeserializeOwned>(json: &str) -> Result<T> {
+    serde_json::from_str(json).map_err(|error| StoreError::Unreadable(error.to_string()))
+}
+
 /// Rows to a statement, which keeps its parameters far below what SQLite and PostgreSQL take.
 const ROWS_PER_STATEMENT: usize = 1_000;

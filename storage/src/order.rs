@@ -7,7 +7,6 @@ use lectern_rooms::{ChatOrder, HeldMessage, OnWord, OrderRecord, RoomNo, Time, U
 use sea_orm::{
     ColumnTrait, EntityTrait, PaginatorTrait, QueryFilter, QueryOrder, QuerySelect, Select,
 };
-use serde::de::DeserializeOwned;
 use serde_json::json;
 
 use crate::connect::Transaction;
@@ -15,23 +14,19 @@ use crate::entity::order::{chat_setting, held_message};
 use crate::insert::{Existing, insert};
 use crate::padding::padded;
 use crate::search::steady;
-use crate::{Page, Paged, ROWS_PER_STATEMENT, Result, Store, StoreError};
+use crate::{Page, Paged, ROWS_PER_STATEMENT, Result, Store, StoreError, from_json};
 
 const RULES: &str = "rules";
 const WORDS: &str = "words";
 const PINS: &str = "pins";
 const LAST_HELD_ID: &str = "last_held_id";
 
-pub(crate) fn parse<T: DeserializeOwned>(json: &str) -> Result<T> {
-    serde_json::from_str(json).map_err(|error| StoreError::Unreadable(error.to_string()))
-}
-
 fn held_in(no: RoomNo) -> Select<held_message::Entity> {
     held_message::Entity::find().filter(held_message::Column::RoomNo.eq(no.0))
 }
 
 fn from_row(row: held_message::Model) -> Result<HeldMessage> {
-    let (nickname, text) = parse(&row.json)?;
+    let (nickname, text) = from_json(&row.json)?;
     let (held_id, user_no) = (row.held_id as u64, UserNo(row.user_no));
     Ok(HeldMessage { held_id, user_no, nickname, text, listed: row.listed, at: Time(row.at) })
 }
@@ -39,7 +34,7 @@ fn from_row(row: held_message::Model) -> Result<HeldMessage> {
 impl Store {
     pub async fn word_list(&self, no: RoomNo) -> Result<(Vec<String>, OnWord)> {
         let row = chat_setting::Entity::find_by_id((no.0, WORDS.to_owned())).one(&self.reader);
-        row.await?.map_or(Ok(Default::default()), |row| parse(&row.json))
+        row.await?.map_or(Ok(Default::default()), |row| from_json(&row.json))
     }
 
     /// Oldest first.
@@ -54,11 +49,11 @@ impl Store {
         let settings = chat_setting::Entity::find().filter(chat_setting::Column::RoomNo.eq(no.0));
         for row in settings.all(&self.reader).await? {
             match row.name.as_str() {
-                RULES => order.rules = parse(&row.json)?,
-                PINS => order.pins = parse(&row.json)?,
-                LAST_HELD_ID => order.last_held_id = parse(&row.json)?,
+                RULES => order.rules = from_json(&row.json)?,
+                PINS => order.pins = from_json(&row.json)?,
+                LAST_HELD_ID => order.last_held_id = from_json(&row.json)?,
                 WORDS => {
-                    let (words, on_hit): (Vec<String>, _) = parse(&row.json)?;
+                    let (words, on_hit): (Vec<String>, _) = from_json(&row.json)?;
                     let unreadable = |why| StoreError::Unreadable(format!("{why:?}"));
                     order.words = Arc::new(WordList::new(&words, on_hit).map_err(unreadable)?);
                 }

@@ -20,7 +20,7 @@ use crate::entity::{broadcast, roll_call, room, room_role, sign_in, visit, word}
 use crate::padding::padded;
 use crate::search::{Sorting, paged};
 use crate::users::holds;
-use crate::{ADMIN_ROLE, Page, Paged, ROWS_PER_STATEMENT, Result, Store, StoreError};
+use crate::{ADMIN_ROLE, Page, Paged, ROWS_PER_STATEMENT, Result, Store, from_json};
 
 #[derive(Debug, PartialEq)]
 pub struct Person {
@@ -44,10 +44,6 @@ pub(crate) fn enrolment(
     class_name.map(|class_name| Enrolment { real_name, class_name, student_no })
 }
 
-pub(crate) fn read_classes(json: &str) -> Result<Vec<String>> {
-    serde_json::from_str(json).map_err(|error| StoreError::Unreadable(error.to_string()))
-}
-
 fn numbers() -> Select<account::Entity> {
     account::Entity::find().select_only().column(Column::UserNo)
 }
@@ -55,7 +51,7 @@ fn numbers() -> Select<account::Entity> {
 /// `None` for a room that is open to all.
 async fn in_classes_of(db: &impl ConnectionTrait, no: RoomNo) -> Result<Option<Expr>> {
     let Some(room) = room::Entity::find_by_id(no.0).one(db).await? else { return Ok(None) };
-    let classes = read_classes(&room.classes)?;
+    let classes: Vec<String> = from_json(&room.classes)?;
     Ok((!classes.is_empty())
         .then(|| Column::ClassName.is_in(classes).and(Column::Enabled.eq(true))))
 }

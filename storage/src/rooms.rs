@@ -12,7 +12,7 @@ use sea_orm::{
 use crate::accounts::account_of;
 use crate::entity::{account, admission, from_word, roll_call, room, room_role, sign_in, word};
 use crate::search::{Sorting, contains};
-use crate::{Page, Paged, Result, Store, StoreError};
+use crate::{Page, Paged, Result, Store, StoreError, from_json};
 
 /// What a room needs to run again.
 pub struct StoredRoom {
@@ -229,7 +229,7 @@ fn from_row(RoomRow { room, lecturer_name }: RoomRow) -> Result<RoomInfo> {
         lecturer_name: lecturer_name.unwrap_or_default(),
         status,
         has_password: room.password_hash.is_some(),
-        classes: crate::register::read_classes(&room.classes)?,
+        classes: from_json(&room.classes)?,
         play_start: room.play_start.map(Time),
         play_end: room.play_end.map(Time),
         broadcast_id: room.broadcast_id.map(|id| id as u32),

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::connect::begin;
 use crate::entity::site::site;
-use crate::{Result, Store, StoreError};
+use crate::{Result, Store, StoreError, from_json};
 
 const ONLY_ROW: i32 = 1;
 
@@ -72,6 +72,5 @@ impl Store {
 
 async fn read(database: &impl ConnectionTrait) -> Result<SiteSettings> {
     let row = site::Entity::find_by_id(ONLY_ROW).one(database).await?;
-    serde_json::from_str(row.as_ref().map_or("{}", |row| &row.json))
-        .map_err(|error| StoreError::Unreadable(error.to_string()))
+    from_json(row.as_ref().map_or("{}", |row| &row.json))
 }

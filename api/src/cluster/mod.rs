@@ -12,7 +12,7 @@ use anyhow::anyhow;
 pub use fitness::check as check_fitness;
 use lectern_broker::{ClusterSettings, keep_running};
 pub use peers::Peers;
-pub use routing::route;
+pub use routing::{Target, reach, route};
 use tokio::net::TcpListener;
 
 use crate::app::App;

@@ -28,7 +28,7 @@ const MOST_HOPS: u8 = 2;
 const REACHED_WITHIN: Duration = Duration::from_secs(5);
 const TRY_AGAIN_AFTER: Duration = Duration::from_millis(100);
 
-/// They wait for the room's video, or page through a list that is long and in its memory.
+/// They read or wait for the room's video, or page through a list that is long and in its memory.
 const WITH_THE_ROOM: &[&str] = &[
     "/live/api/room/app/setRecordCmd",
     "/live/api/room/renewKey",
@@ -38,6 +38,7 @@ const WITH_THE_ROOM: &[&str] = &[
     "/live/api/room_joiner/",
     "/live/api/room_photo/albums",
     "/live/api/room_photo/list",
+    "/live/api/room_record/list",
 ];
 /// The answer names the addresses of the node that has the stream, so the media goes straight there.
 const WITH_THE_STREAM: &[&str] = &["/rtc/", "/whep/", "/whip/"];
@@ -58,13 +59,14 @@ const ON_DUTY: &[&str] = &[
 const STREAMED: &[&str] = &["/api/deploy/upload", "/live/api/room_video/upload"];
 /// Without a bucket, any node may have the bytes.
 const STORED: &[&str] = &["/avatar/", "/course/file/", "/files/", "/pages/", "/replay/", "/shelf/"];
+const READ_A_VIDEO: &[&str] = &["/live/api/room_record/board", "/live/api/room_record/messages"];
 
 /// How often a call has been passed on.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Hops(pub u8);
 
 #[derive(Clone, Copy)]
-enum Target {
+pub enum Target {
     Room(RoomNo),
     Duty,
 }
@@ -83,13 +85,15 @@ pub async fn route(
     let path = parts.uri.path();
     let under = |prefixes: &[&str]| prefixes.iter().any(|prefix| path.starts_with(prefix));
 
-    if under(STORED) && app.settings.bucket.is_none() && hops == 0 && parts.method == Method::GET {
-        let ours = here(parts.clone(), body).await;
+    let is_stored = (under(STORED) && parts.method == Method::GET) || under(READ_A_VIDEO);
+    if is_stored && app.settings.bucket.is_none() && hops == 0 {
+        let bytes = read_body(body, JSON_BYTES).await?;
+        let ours = here(parts.clone(), bytes.clone().into()).await;
         if ours.status() != StatusCode::NOT_FOUND {
             return Ok(ours);
         }
         for node in &app.broker.other_nodes() {
-            let theirs = app.peers.send(node, copy(Body::empty())).await;
+            let theirs = app.peers.send(node, copy(bytes.clone().into())).await;
             if let Some(theirs) = theirs.ok().filter(|it| it.status() != StatusCode::NOT_FOUND) {
                 return Ok(passed_back(theirs));
             }
@@ -112,16 +116,29 @@ pub async fn route(
         false if under(WITH_THE_STREAM) => room_of_address(path).map(Target::Room),
         false => room_of_body(&bytes).map(Target::Room),
     };
-    let deadline = Instant::now() + REACHED_WITHIN;
-    while let Some(target) = target
-        && let Some(node) = find(&app, target, hops).await?
+    if let Some(target) = target
+        && let Some((_, answer)) = reach(&app, target, hops, || copy(bytes.clone().into())).await?
     {
-        match app.peers.send(&node, copy(bytes.clone().into())).await {
-            Err(Failure::Refused) if Instant::now() < deadline => sleep(TRY_AGAIN_AFTER).await,
-            answer => return Ok(passed_back(answer?)),
-        }
+        return Ok(passed_back(answer));
     }
     Ok(here(parts, bytes.into()).await)
+}
+
+/// `None` for this node. One that has just died is waited out, since it has not had the request.
+pub async fn reach(
+    app: &App,
+    target: Target,
+    hops: u8,
+    request: impl Fn() -> Request,
+) -> Result<Option<(Node, Response)>, ApiError> {
+    let deadline = Instant::now() + REACHED_WITHIN;
+    while let Some(node) = find(app, target, hops).await? {
+        match app.peers.send(&node, request()).await {
+            Err(Failure::Refused) if Instant::now() < deadline => sleep(TRY_AGAIN_AFTER).await,
+            answer => return Ok(Some((node, answer?))),
+        }
+    }
+    Ok(None)
 }
 
 /// `None` for this node, which also knows what to say of a room that does not exist.

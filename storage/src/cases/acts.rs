@@ -7,9 +7,8 @@ use super::{stored, subject};
 use crate::connect::Transaction;
 use crate::entity::cases::room_act::{self, Column};
 use crate::entity::{from_word, word};
-use crate::order::parse;
 use crate::search::paged;
-use crate::{Page, Paged, Result, Store};
+use crate::{Page, Paged, Result, Store, from_json};
 
 fn newest_first(no: RoomNo) -> Select<room_act::Entity> {
     room_act::Entity::find().filter(Column::RoomNo.eq(no.0)).order_by_desc(Column::ActId)
@@ -91,10 +90,10 @@ fn from_row(row: room_act::Model) -> Result<ActEntry> {
         by: subject(row.by_user_no, row.by_name),
         by_role: from_word(&row.by_role)?,
         subject: row.user_no.zip(row.nickname).map(|(user_no, name)| subject(user_no, name)),
-        act: parse(&row.act)?,
+        act: from_json(&row.act)?,
         reason: row.reason,
         state: from_word(&row.state)?,
         undoes: row.undoes.map(|id| id as ActId),
-        displaced: row.displaced.as_deref().map(parse).transpose()?,
+        displaced: row.displaced.as_deref().map(from_json).transpose()?,
     })
 }

@@ -7,10 +7,9 @@ mod submissions;
 pub use papers::StoredJob;
 pub(crate) use rounds::write_record;
 use serde::Serialize;
-use serde::de::DeserializeOwned;
 
 use crate::connect::{Transaction, begin};
-use crate::{Result, Store, StoreError};
+use crate::{Result, Store};
 
 /// A change to a job or a mark. It holds the write lock from its first read to its commit, and
 /// dropping it undoes all that it did.
@@ -30,8 +29,4 @@ impl JobChange {
 
 fn to_json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("jobs hold only strings and numbers")
-}
-
-fn from_json<T: DeserializeOwned>(json: &str) -> Result<T> {
-    serde_json::from_str(json).map_err(|error| StoreError::Unreadable(error.to_string()))
 }

@@ -8,12 +8,12 @@ use sea_orm::{
 };
 
 use super::rounds::heads;
-use super::{JobChange, from_json, to_json};
+use super::{JobChange, to_json};
 use crate::entity::jobs::{job, job_item, job_round};
 use crate::entity::{from_word, room, word};
 use crate::insert::{Existing, insert};
 use crate::search::paged;
-use crate::{Named, Page, Paged, Result, Store};
+use crate::{Named, Page, Paged, Result, Store, from_json};
 
 #[derive(Debug)]
 pub struct StoredJob {

@@ -7,13 +7,13 @@ use lectern_rooms::{
 use sea_orm::sea_query::{Expr, ExprTrait};
 use sea_orm::{ColumnTrait, ConnectionTrait, EntityTrait, QueryFilter, QueryOrder, QueryTrait};
 
-use super::{from_json, submissions, to_json};
+use super::{submissions, to_json};
 use crate::connect::Transaction;
 use crate::entity::jobs::job_round::{self, Column};
 use crate::entity::jobs::{job_round_content, job_submission};
 use crate::entity::{from_word, word};
 use crate::insert::{Existing, insert};
-use crate::{Result, Store};
+use crate::{Result, Store, from_json};
 
 /// Rows of any table that is keyed by round.
 pub(super) fn of_round(job_id: JobId, broadcast_id: BroadcastId) -> Expr {

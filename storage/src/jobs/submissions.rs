@@ -10,13 +10,13 @@ use sea_orm::{
 };
 
 use super::rounds::of_round;
-use super::{JobChange, from_json, to_json};
+use super::{JobChange, to_json};
 use crate::accounts::account_of;
 use crate::entity::account;
 use crate::entity::jobs::job_round;
 use crate::entity::jobs::job_submission::{self, Column};
 use crate::insert::{Existing, insert};
-use crate::{Page, Result, Store};
+use crate::{Page, Result, Store, from_json};
 
 fn submissions(round: &JobRound) -> Select<job_submission::Entity> {
     job_submission::Entity::find().filter(of_round(round.job_id, round.broadcast_id))

@@ -9,9 +9,9 @@ use std::sync::Arc;
 
 use axum::extract::{Request, State};
 use axum::http::{HeaderValue, StatusCode, header};
-use axum::response::IntoResponse;
+use axum::response::{IntoResponse, Response};
 use hyper_util::rt::TokioIo;
-use lectern_broker::{Node, Seat};
+use lectern_broker::Seat;
 use lectern_media::{Feeder, Protocol};
 use lectern_rooms::Lang;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
@@ -21,7 +21,7 @@ use self::overheard::Overheard;
 use super::keys::Publisher;
 use super::stage::media_source;
 use crate::app::App;
-use crate::cluster::Peers;
+use crate::cluster::{Peers, Target, reach};
 use crate::error::ApiError;
 
 pub const FOR_NODES: &str = "/node/rtmp";
@@ -51,22 +51,22 @@ pub async fn serve(
             );
         }
         let publisher = Publisher::showing(&admitting, key.trim()).await.map_err(cause)?;
-        let owner = admitting.broker.owner(publisher.key.room).await;
-        if let Some(node) = owner.map_err(|refusal| cause(refusal.into()))? {
-            _ = elsewhere.send(node);
+        let room = Target::Room(publisher.key.room);
+        if let Some(reached) = Box::pin(reach(&admitting, room, 0, opening)).await.map_err(cause)? {
+            _ = elsewhere.send(reached);
             return std::future::pending().await;
         }
         let feeder = feed(&admitting, publisher).await.map_err(cause)?;
         own.leave();
         Ok(feeder)
     };
-    let node = tokio::select! {
+    let (node, answer) = tokio::select! {
         _ = seat.unless_lost(Box::pin(lectern_media::rtmp::serve(&mut stream, peer, admit))) => return,
-        Ok(node) = owner => node,
+        Ok(reached) = owner => reached,
     };
     seat.leave();
     tokio::select! {
-        ended = Box::pin(put_through(&app, stream, &node)) => if let Err(error) = ended {
+        ended = Box::pin(put_through(stream, answer)) => if let Err(error) = ended {
             tracing::info!(%peer, %error, "RTMP to the room's node has ended");
         },
         () = node.gone() => {}
@@ -83,18 +83,21 @@ async fn feed(app: &App, publisher: Publisher) -> Result<Feeder, ApiError> {
 
 /// The other node is told all that the publisher has said. It answers as this one did, so as many
 /// bytes of its answers are dropped, and from there on the two talk to each other.
-async fn put_through<S>(app: &App, stream: Overheard<S>, node: &Node) -> io::Result<()>
+async fn put_through<S>(stream: Overheard<S>, answer: Response) -> io::Result<()>
 where
     S: AsyncRead + AsyncWrite + Unpin,
 {
     let (mut publisher, said, answered) = stream.finish().ok_or(io::ErrorKind::FileTooLarge)?;
-    let mut request = Peers::get(FOR_NODES);
-    request.headers_mut().extend(switch());
-    let answer = app.peers.send(node, request).await.map_err(|_| io::ErrorKind::NotConnected)?;
     let mut owner = TokioIo::new(hyper::upgrade::on(answer).await.map_err(io::Error::other)?);
     owner.write_all(&said).await?;
     owner.read_exact(&mut vec![0; answered]).await?;
     tokio::io::copy_bidirectional(&mut publisher, &mut owner).await.map(drop)
+}
+
+fn opening() -> Request {
+    let mut request = Peers::get(FOR_NODES);
+    request.headers_mut().extend(switch());
+    request
 }
 
 fn switch() -> [(header::HeaderName, HeaderValue); 2] {

@@ -11,12 +11,11 @@ use sea_orm::{
 
 use super::follows::open_at;
 use super::tables::{announcement, follow};
-use crate::Result;
 use crate::accounts::account_of;
 use crate::entity::{account, room};
-use crate::register::read_classes;
 use crate::school::tables::{learner, lesson};
 use crate::school::{Change, Records};
+use crate::{Result, from_json};
 
 #[derive(Clone, Debug)]
 pub struct Announcement {
@@ -49,7 +48,7 @@ impl Records<'_> {
                     broadcast_id,
                     room_name: room.name,
                     lecturer: UserNo(room.lecturer_user_no),
-                    classes: read_classes(&room.classes)?,
+                    classes: from_json(&room.classes)?,
                     last_at: last.map(|last| Time(last.at)),
                     told_up_to: this.and_then(|this| this.told_up_to).map(UserNo),
                 });

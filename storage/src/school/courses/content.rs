@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::tables::{course_revision, courseware, revision_claim};
 use crate::school::course::{Category, Course, Lesson, SellMode};
 use crate::school::{Change, Records};
-use crate::{Result, StoreError};
+use crate::{Result, from_json};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Content {
@@ -93,8 +93,7 @@ impl Records<'_> {
 
     pub async fn course_revision(&self, course_id: i64) -> Result<Option<Content>> {
         let row = course_revision::Entity::find_by_id(course_id).one(&self.db).await?;
-        let content = row.map(|row| serde_json::from_str(&row.content)).transpose();
-        content.map_err(|error| StoreError::Unreadable(error.to_string()))
+        row.map(|row| from_json(&row.content)).transpose()
     }
 }
 

@@ -4,7 +4,7 @@ use utoipa::ToSchema;
 
 use super::tables::course_order::Model;
 use crate::entity::{from_word, word};
-use crate::{Result, StoreError};
+use crate::{Result, StoreError, from_json};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -91,7 +91,7 @@ impl TryFrom<Model> for Order {
 
     fn try_from(row: Model) -> Result<Self> {
         let tried = [(row.tried_wechat, PayMethod::Wechat), (row.tried_alipay, PayMethod::Alipay)];
-        let transfer = row.transfer.as_deref().map(serde_json::from_str).transpose();
+        let transfer = row.transfer.as_deref().map(from_json).transpose();
         Ok(Self {
             order_no: row.order_no,
             user_no: UserNo(row.user_no),
@@ -108,7 +108,7 @@ impl TryFrom<Model> for Order {
                 .into_iter()
                 .filter_map(|(tried, method)| tried.then_some(method))
                 .collect(),
-            transfer: transfer.map_err(|error| StoreError::Unreadable(error.to_string()))?,
+            transfer: transfer?,
             task: row.task.as_deref().map(from_word).transpose()?,
             note: row.note,
             created_at: Time(row.created_at),
