@@ -4,9 +4,10 @@
 //! A [`rig`] starts a [`server`] and aims `lectern-load` at it, which gives a [`sample`].
 //! [`measure`] gathers the samples of each row, [`goals`] judges them, and [`publish`] writes them up.
 //! The rows for [`video`] have goals and a table of their own, and so has the host's [`browser`].
-//! The [`soak`] watches one server for an hour.
+//! The [`soak`] watches one server for an hour, and [`cluster`] finds what nodes cost.
 
 pub mod browser;
+pub mod cluster;
 pub mod goals;
 pub mod lists;
 pub mod machine;

@@ -6,11 +6,12 @@ use anyhow::{Context, Result, ensure};
 use clap::{Parser, ValueEnum};
 use lectern_bench::measure::Bench;
 use lectern_bench::options::{Options, Row};
-use lectern_bench::publish::{self, ANSWERS, BROWSER, CHAT, LISTS, VIDEO};
+use lectern_bench::publish::{self, ANSWERS, BROWSER, CHAT, CLUSTER, LISTS, VIDEO};
 use lectern_bench::rig::Rig;
 use lectern_bench::sample::Measured;
 use lectern_bench::video::{self, Outcome};
-use lectern_bench::{browser, lists, soak};
+use lectern_bench::{browser, cluster, lists, soak};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 const PAGE: &str = "docs/performance.md";
@@ -25,7 +26,10 @@ fn main() -> Result<()> {
         return hold_soak(&options);
     }
     if options.lists {
-        return time_lists(&options);
+        return apart(&options, ("lists.json", LISTS), lists::measure, lists::table::write);
+    }
+    if options.cluster {
+        return apart(&options, ("cluster.json", CLUSTER), cluster::measure, cluster::table::write);
     }
     if options.browser {
         return time_browser(&options);
@@ -99,32 +103,28 @@ fn hold_soak(options: &Options) -> Result<()> {
     Ok(())
 }
 
-fn time_lists(options: &Options) -> Result<()> {
-    let file = options.out.join("lists.json");
+/// A measurement with a file and a table of its own.
+fn apart<T: Serialize + DeserializeOwned>(
+    options: &Options,
+    (name, marks): (&str, &str),
+    measure: fn(&Rig) -> Result<T>,
+    table: fn(&T) -> String,
+) -> Result<()> {
+    let file = options.out.join(name);
     if !options.saved {
-        fs::write(&file, serde_json::to_string_pretty(&lists::measure(&Rig::new(options)?)?)?)?;
+        fs::write(&file, serde_json::to_string_pretty(&measure(&Rig::new(options)?)?)?)?;
     }
     let saved = fs::read(&file).with_context(|| format!("cannot read {}", file.display()))?;
-    let table = lists::table::write(&serde_json::from_slice(&saved)?);
+    let table = table(&serde_json::from_slice(&saved)?);
     if options.publish {
-        fs::write(PAGE, publish::splice(&read()?, LISTS, &table)?)?;
+        fs::write(PAGE, publish::splice(&read()?, marks, &table)?)?;
     }
     println!("\n{table}");
     Ok(())
 }
 
 fn time_browser(options: &Options) -> Result<()> {
-    let file = options.out.join(BROWSER_FILE);
-    if !options.saved {
-        fs::write(&file, serde_json::to_string_pretty(&browser::measure(&Rig::new(options)?)?)?)?;
-    }
-    let saved = fs::read(&file).with_context(|| format!("cannot read {}", file.display()))?;
-    let table = browser::table(&serde_json::from_slice(&saved)?);
-    if options.publish {
-        fs::write(PAGE, publish::splice(&read()?, BROWSER, &table)?)?;
-    }
-    println!("\n{table}");
-    Ok(())
+    apart(options, (BROWSER_FILE, BROWSER), browser::measure, browser::table)
 }
 
 fn file(options: &Options, row: Row) -> PathBuf {

@@ -29,6 +29,10 @@ pub struct Options {
     #[arg(long, conflicts_with_all = ["only", "video", "lists", "browser"])]
     pub soak: bool,
 
+    /// Measure what the nodes of a cluster cost, and nothing else
+    #[arg(long, conflicts_with_all = ["only", "video", "lists", "browser", "soak"])]
+    pub cluster: bool,
+
     /// The length of --soak
     #[arg(long, value_name = "S", default_value_t = 3600, value_parser = value_parser!(u32).range(3..=86_400))]
     pub soak_seconds: u32,

@@ -16,6 +16,7 @@ pub const CHAT: &str = "figures";
 pub const VIDEO: &str = "video figures";
 pub const ANSWERS: &str = "answer figures";
 pub const BROWSER: &str = "browser figures";
+pub const CLUSTER: &str = "cluster figures";
 pub const LISTS: &str = "list figures";
 
 pub fn table(rows: &[(Row, Measured)]) -> String {

@@ -49,7 +49,7 @@ pub struct Rig<'a> {
     pub scratch: PathBuf,
     programs: PathBuf,
     pub cores: Cores,
-    metrics_token: String,
+    pub metrics_token: String,
     _lock: File,
 }
 
@@ -100,9 +100,14 @@ impl<'a> Rig<'a> {
     }
 
     pub fn school(&self, name: &str, viewers: u32) -> Result<School> {
+        self.school_with(name, viewers, &[])
+    }
+
+    /// `database` has the flags that name it.
+    pub fn school_with(&self, name: &str, viewers: u32, database: &[&str]) -> Result<School> {
         let data = self.scratch.join(name);
         fs::create_dir_all(&data)?;
-        let audience = |flags: &[&str]| self.audience(&data, flags);
+        let audience = |flags: &[&str]| self.audience(&data, &[flags, database].concat());
         fs::write(data.join("tokens.jsonl"), audience(&["--count", &viewers.to_string()])?)?;
         let host: Value = serde_json::from_slice(&audience(&["--count", "1", "--lecturer"])?)?;
         let host_token = host["token"].as_str().context("the lecturer has no token")?.into();

@@ -90,6 +90,18 @@ impl Server {
         })
     }
 
+    /// As a cluster needs it, and otherwise as it comes.
+    pub fn jetstream(folder: &Path, core: usize) -> Result<Server> {
+        let address = free_address()?;
+        let mut command = pinned("nats-server", core);
+        command
+            .args(["-js", "-a", "127.0.0.1", "-p", &address.port().to_string(), "-sd"])
+            .arg(folder);
+        Server::start(command, folder, || {
+            TcpStream::connect(address).ok().map(|_| format!("nats://{address}"))
+        })
+    }
+
     /// Serves the folder `mirror` in `scratch`.
     pub fn nginx(program: &Path, scratch: &Path, core: usize) -> Result<Server> {
         let (address, settings) = (free_address()?, include_str!("../peers/nginx.conf"));
@@ -178,7 +190,7 @@ impl Drop for Server {
     }
 }
 
-fn free_address() -> Result<SocketAddr> {
+pub fn free_address() -> Result<SocketAddr> {
     Ok(TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?)
 }
 

@@ -196,7 +196,7 @@ fn children_cpu_seconds(pid: i32) -> f64 {
 /// Of a process, or of this one for 0. Unlike `/proc`, the clock is exact and counts ended threads.
 #[cfg(target_os = "linux")]
 #[allow(unsafe_code)]
-fn cpu_seconds(pid: i32) -> Option<f64> {
+pub fn cpu_seconds(pid: i32) -> Option<f64> {
     let (mut clock, mut time) = (0, libc::timespec { tv_sec: 0, tv_nsec: 0 });
     // SAFETY: each call only writes to a local of the type that it expects.
     let was_read = unsafe {
@@ -207,6 +207,6 @@ fn cpu_seconds(pid: i32) -> Option<f64> {
 }
 
 #[cfg(not(target_os = "linux"))]
-fn cpu_seconds(_pid: i32) -> Option<f64> {
+pub fn cpu_seconds(_pid: i32) -> Option<f64> {
     None
 }

@@ -24,7 +24,7 @@ use crate::video::Protocol;
 use cast::{Cast, Member};
 pub use churn::SHARE_PRESENT;
 use meter::Meter;
-pub use meter::figure;
+pub use meter::{cpu_seconds, figure};
 use run::Run;
 use watching::{Programme, watch};
 
