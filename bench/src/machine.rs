@@ -6,6 +6,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
+use lectern_load::scenario::figure;
 use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 use rustix::time::{ClockId, clock_gettime};
 
@@ -80,4 +81,10 @@ pub fn sync_p99(folder: &Path, rate: u32, seconds: u32, bytes: usize) -> Result<
     }
     times.sort();
     Ok(times[(times.len() * 99).div_ceil(100) - 1].as_secs_f64() * 1000.0)
+}
+
+/// A process's heap and stacks, resident or swapped.
+pub fn anonymous_mib(pid: u32) -> Option<f64> {
+    let status = fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
+    Some((figure(&status, "RssAnon:")? + figure(&status, "VmSwap:")?) / 1024.0)
 }

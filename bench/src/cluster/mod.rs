@@ -52,8 +52,7 @@ pub struct Reading {
     pub seconds: f64,
     /// Of the edge with the viewers, the owner, NATS and PostgreSQL.
     pub cpu: [f64; 4],
-    /// These two are of that edge and the owner.
-    pub memory: [f64; 2],
+    /// Bytes, by that edge and the owner.
     pub sent: [f64; 2],
     pub events: f64,
 }
@@ -66,7 +65,6 @@ impl Reading {
         Reading {
             seconds: self.seconds - then.seconds,
             cpu: less(self.cpu, then.cpu),
-            memory: less(self.memory, then.memory),
             sent: less(self.sent, then.sent),
             events: self.events - then.events,
         }
@@ -78,6 +76,8 @@ pub struct Run {
     pub work: Work,
     pub joining: Reading,
     pub chatting: Reading,
+    /// All of it, since viewers first use what the start has left free. Of the edge and the owner.
+    pub mib: [Option<f64>; 2],
     pub p99_ms: Option<f64>,
     pub slowest_ms: Option<f64>,
     /// Anything lost, doubled, reordered or refused.
@@ -157,6 +157,7 @@ impl Trial<'_> {
             let joining = self.read(&edge, &owner, began)?.since(before);
             sleep(SETTLES_IN * 3 / 2);
             let first = self.read(&edge, &owner, began)?;
+            let mib = [&edge, &owner].map(|node| machine::anonymous_mib(node.pid()));
             let chatting = if work.kills_owner {
                 owner.stop();
                 Reading::default()
@@ -168,7 +169,7 @@ impl Trial<'_> {
                 load.join().map_err(|_| anyhow!("the tester's thread panicked"))??;
             let (p99_ms, slowest_ms) = delay_ms.map(|delay| (delay.p99, delay.max)).unzip();
             let failures = failures.into_iter().chain(refused.into_keys()).collect();
-            Ok(Run { work, joining, chatting, p99_ms, slowest_ms, failures })
+            Ok(Run { work, joining, chatting, mib, p99_ms, slowest_ms, failures })
         })
     }
 
@@ -217,7 +218,6 @@ impl Trial<'_> {
         let both = |name| anyhow::Ok([self.gauge(edge, name)?, self.gauge(owner, name)?]);
         let cpu = |server: &Server| cpu_seconds(server.pid().cast_signed()).unwrap_or(f64::NAN);
         Ok(Reading {
-            memory: both("process_resident_memory_bytes")?,
             sent: both("lectern_cluster_sent_bytes_total")?,
             events: self.gauge(owner, "lectern_events_total")?,
             cpu: [cpu(edge), cpu(owner), cpu(&self.nats), self.postgres.cpu_seconds()],

@@ -40,11 +40,11 @@ pub fn write(Costs { conditions, runs }: &Costs) -> String {
             let each = |figure: &dyn Fn(&Run) -> f64| usual(figure) / f64::from(viewers);
             let [edge, owner, nats, postgres] =
                 [0, 1, 2, 3].map(|at| each(&|run| 1e6 * run.joining.cpu[at]));
-            let kib = [0, 1].map(|at| each(&|run| run.joining.memory[at] / 1024.0));
+            let kib = [0, 1].map(|at| each(&|run| 1024.0 * run.mib[at].unwrap_or(f64::NAN)));
             notes += &format!(
-                "- A viewer takes {:.1} KiB on the edge and {:.1} KiB on the owner.\n\
+                "- All of a node's heap, divided by {viewers} viewers, is {:.1} KiB on the edge and {:.1} on the owner.\n\
                  - A join takes {edge:.0} µs of the edge, {owner:.0} of the owner, {nats:.0} of NATS and \
-                 {postgres:.0} of PostgreSQL, and {:.0} bytes between the nodes.\n",
+                 {postgres:.0} of PostgreSQL, and {:.0} bytes between the nodes in a room with no messages.\n",
                 kib[0],
                 kib[1],
                 each(&|run| run.joining.sent[0] + run.joining.sent[1]),

@@ -131,7 +131,7 @@ impl Watched {
             match self.read() {
                 Ok(now) if now.messages > before.messages => {
                     let seconds = began.get_or_insert_with(Instant::now).elapsed().as_secs_f64();
-                    let tester_mib = anonymous_mib(tester.id()).unwrap_or(0.0);
+                    let tester_mib = machine::anonymous_mib(tester.id()).unwrap_or(0.0);
                     let sample = Gauges { seconds, tester_mib, ..now };
                     if samples.len() % 12 == 0 {
                         eprintln!("{}", table::row(&format!("{seconds:.0} s"), &[sample]));
@@ -172,16 +172,12 @@ impl Watched {
             rooms: gauge("lectern_rooms")?,
             messages: gauge("lectern_messages_total")?,
             resident_mib: gauge("process_resident_memory_bytes")? / MIB,
-            memory_mib: anonymous_mib(self.server.pid()).context("cannot read its memory")?,
+            memory_mib: machine::anonymous_mib(self.server.pid())
+                .context("cannot read its memory")?,
             tasks: gauge("lectern_tasks")?,
             descriptors: gauge("process_open_fds")?,
             wal_mib: wal as f64 / MIB,
             ..Gauges::default()
         })
     }
-}
-
-fn anonymous_mib(pid: u32) -> Option<f64> {
-    let status = fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
-    Some((figure(&status, "RssAnon:")? + figure(&status, "VmSwap:")?) / 1024.0)
 }
