@@ -102,7 +102,12 @@ fn recordings_and_uploads_are_in_the_bucket_and_outlive_their_node() {
 
     record(here, "start");
     let _encoder = Signal::default().publish(&here.rtmp(&here.host));
-    let running = recorded(there, 1.0);
+    recorded(there, 1.0);
+    // This list is not the owner's, so it tells how much is in the bucket.
+    let running = eventually("a second in the bucket", || {
+        let listed = there.host_calls("room_record/history", json!({}));
+        Some(listed[0].clone()).filter(|row| seconds(row) >= 1.0)
+    });
     assert_eq!(running["running"], true);
     let body = json!({"name": "重播", "kind": "pseudo", "video_id": upload["video_id"], "play_start": chrono::Utc::now().timestamp_millis()});
     let pseudo = text(&here.server.call(&here.host, "room/create", body).data()["room_no"]);
