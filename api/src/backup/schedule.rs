@@ -74,9 +74,10 @@ pub fn noted(settings: &Settings, now: Moment) -> Option<BackupSchedule> {
 
 /// With the failure from memory, since a full disk may not have taken the note.
 pub async fn state(app: &App, now: Moment) -> Option<BackupSchedule> {
-    let looker = app.clone();
+    // First, so that a success is never told with the folder as it was before.
+    let (failure, looker) = (app.backups.failure.lock().clone(), app.clone());
     let noted = tokio::task::spawn_blocking(move || noted(&looker.settings, now)).await.ok()??;
-    Some(BackupSchedule { failure: app.backups.failure.lock().clone(), ..noted })
+    Some(BackupSchedule { failure, ..noted })
 }
 
 pub fn start(app: &App) {
