@@ -33,7 +33,8 @@ lint: $(MODULES)
 test-server test-postgres test-cluster: export RUST_TEST_THREADS ?= $(shell echo $$((2 * $$(getconf _NPROCESSORS_ONLN))))
 ON_POSTGRES := TEST_DATABASE=postgres cargo test --workspace --locked --test server --test store
 # They are about sockets, video and waiting, or choose a database themselves.
-ONCE := video:: load_tester:: network:: mqtt_ lab_ slow_reader:: faults:: crash::stopping:: limits:: postgres:: cluster::
+ONCE := video:: load_tester:: network:: mqtt_ lab_ slow_reader:: faults:: crash::stopping:: limits:: postgres:: cluster:: \
+	integrations::delivery operating::schedule logs:: browsers::
 
 test-server: programs tools
 	cargo test --workspace --locked --tests
