@@ -10,13 +10,13 @@ use std::thread::{self, sleep};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use lectern_load::report::Report;
 use lectern_load::scenario::{cpu_seconds, figure};
 use serde::{Deserialize, Serialize};
 
 use self::postgres::Postgres;
 use crate::machine;
 use crate::rig::{MOST_VIEWERS, Rig, School, Subject};
+use crate::sample::Sample;
 use crate::server::{Server, pinned};
 
 const SEATED_WITHIN: Duration = Duration::from_secs(120);
@@ -165,10 +165,9 @@ impl Trial<'_> {
                 sleep(Duration::from_secs(window.into()));
                 self.read(&edge, &owner, began)?.since(first)
             };
-            let Report { delay_ms, failures, refused, .. } =
-                load.join().map_err(|_| anyhow!("the tester's thread panicked"))??;
-            let (p99_ms, slowest_ms) = delay_ms.map(|delay| (delay.p99, delay.max)).unzip();
-            let failures = failures.into_iter().chain(refused.into_keys()).collect();
+            let report = load.join().map_err(|_| anyhow!("the tester's thread panicked"))??;
+            let Sample { p99_ms, failures, .. } = Sample::from(&report);
+            let slowest_ms = report.delay_ms.map(|delay| delay.max);
             Ok(Run { work, joining, chatting, mib, p99_ms, slowest_ms, failures })
         })
     }

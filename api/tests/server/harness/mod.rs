@@ -28,7 +28,7 @@ pub use postgres::{Postgres, block_on, on_postgres};
 pub use probe::Probe;
 pub use process::Process;
 pub use server::{ADMIN_PASSWORD, Server, User};
-pub use services::{Nats, S3};
+pub use services::{Nats, S3, unused_ports};
 
 /// How long anything may take before a test gives up. It is generous, since it only matters when
 /// a test is about to fail.

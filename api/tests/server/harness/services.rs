@@ -10,8 +10,8 @@ use tempfile::TempDir;
 use super::{Process, eventually};
 
 /// Another test may take one before its user does.
-fn free_ports<const N: usize>() -> [u16; N] {
-    let listeners = [(); N].map(|()| TcpListener::bind("127.0.0.1:0").unwrap());
+pub fn unused_ports<const N: usize>(ip: &str) -> [u16; N] {
+    let listeners = [(); N].map(|()| TcpListener::bind((ip, 0)).unwrap());
     listeners.map(|listener| listener.local_addr().unwrap().port())
 }
 
@@ -40,7 +40,7 @@ impl Nats {
     pub fn with(flags: &[&str]) -> Nats {
         let folder = TempDir::new().unwrap();
         let (process, port) = eventually("a port for NATS", || {
-            let [port] = free_ports();
+            let [port] = unused_ports("127.0.0.1");
             Some((Nats::run(folder.path(), port, flags)?, port))
         });
         Nats { process, port, folder }
@@ -86,7 +86,7 @@ impl S3 {
         assert!(Command::new(&script).status().unwrap().success(), "there is no SeaweedFS");
         let attempt = |_| {
             let (folder, ports, secret) =
-                (TempDir::new().unwrap(), free_ports::<8>(), random_token());
+                (TempDir::new().unwrap(), unused_ports::<8>("127.0.0.1"), random_token());
             let mut command = Command::new(&script);
             command
                 .env("S3_SECRET", &secret)

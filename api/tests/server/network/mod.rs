@@ -12,7 +12,7 @@ mod proxies;
 mod strangers;
 
 use std::io::{ErrorKind, Read, Write};
-use std::net::{TcpListener, TcpStream};
+use std::net::TcpStream;
 
 use serde_json::{Value, json};
 use tungstenite::WebSocket;
@@ -33,8 +33,7 @@ fn with_open_files(limit: u32, flags: &[&str]) -> Server {
 /// For a program that cannot pick its own port. Give each test a loopback address of its own, so
 /// that nothing else takes the port meanwhile.
 fn free_ports<const N: usize>(ip: &str) -> [String; N] {
-    let held = [(); N].map(|()| TcpListener::bind((ip, 0)).unwrap());
-    held.each_ref().map(|listener| listener.local_addr().unwrap().to_string())
+    crate::harness::unused_ports(ip).map(|port| format!("{ip}:{port}"))
 }
 
 /// The first line of the log that has these words.
