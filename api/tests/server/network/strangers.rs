@@ -97,10 +97,16 @@ fn few_of_those_who_fill_a_buffer_are_kept() {
 #[test]
 fn a_connection_between_two_calls_gives_way_too() {
     let server = with_open_files(160, &[]);
-    let resting = open(100, &server.at.http, b"GET /healthz HTTP/1.1\r\nHost: a\r\n\r\nGET /hea");
+    let rest =
+        |count| open(count, &server.at.http, b"GET /healthz HTTP/1.1\r\nHost: a\r\n\r\nGET /hea");
+    // A rest begins with the answer, and calls that arrive together are answered in any order.
+    let (mut oldest, mut status) = (rest(1).remove(0), [0; 12]);
+    oldest.read_exact(&mut status).unwrap();
+    assert_eq!(&status, b"HTTP/1.1 200");
+    let _others = rest(99);
     eventually("a newcomer to get in", || (server.get("/healthz").status == 200).then_some(()));
     logged(&server, MAKING_ROOM);
-    assert!(is_closed(&resting[0]));
+    eventually("the oldest to be closed", || is_closed(&oldest).then_some(()));
 }
 
 /// All are in the middle of their handshakes at the same time.
