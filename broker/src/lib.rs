@@ -62,7 +62,7 @@ pub use oversight::Intervention;
 pub use passwords::{FirstPassword, Passwords, is_first_password, random_password};
 use room::{Job, Origin, Request};
 pub use shelf::OpenShelf;
-pub use supervision::{REST_AFTER_PANIC, keep_running};
+pub use supervision::{REST_AFTER_PANIC, keep_running, unless_it_panics};
 pub use tickets::{Signer, Ticket};
 use tokio::sync::{broadcast, oneshot};
 pub use turns::{Places, Turn, Turns};

@@ -16,17 +16,30 @@ where
 {
     let (mut run, state) = (task(state.clone()), state.clone());
     tokio::spawn(async move {
-        loop {
-            let watched = async move {
-                tripwire(name);
-                run.await;
-            };
-            if survive(watched).await.is_some() {
-                return;
-            }
-            tracing::error!(task = name, "a background task panicked, and starts again");
+        while watched(name, run).await.is_none() {
             run = task(state.clone());
             tokio::time::sleep(REST_AFTER_PANIC).await;
         }
     });
+}
+
+/// For a task that keeps its own state, and loops: `None`, after a rest, if `run` panics.
+pub async fn unless_it_panics<F: Future>(name: &'static str, run: F) -> Option<F::Output> {
+    let done = watched(name, run).await;
+    if done.is_none() {
+        tokio::time::sleep(REST_AFTER_PANIC).await;
+    }
+    done
+}
+
+async fn watched<F: Future>(name: &'static str, run: F) -> Option<F::Output> {
+    let tripped = async move {
+        tripwire(name);
+        run.await
+    };
+    let done = survive(tripped).await;
+    if done.is_none() {
+        tracing::error!(task = name, "a background task panicked, and starts again");
+    }
+    done
 }

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use lectern_broker::Socket;
+use lectern_broker::{Socket, unless_it_panics};
 use tokio::sync::Semaphore;
 use tokio::time::{Instant, timeout, timeout_at};
 use tokio_rustls::TlsAcceptor;
@@ -60,7 +60,7 @@ impl Greeter {
     ) {
         let shared = Arc::new((self, protocol));
         loop {
-            let (tcp, visit) = door.next().await;
+            let Some((tcp, visit)) = unless_it_panics("door", door.next()).await else { continue };
             let (shared, visit) = (shared.clone(), Arc::new(visit));
             // What a silent connection costs is the size of this future, so all else is boxed.
             tokio::spawn(async move {

@@ -30,7 +30,7 @@ impl Watcher {
         Ok(Self { shown: Shown::new(&in_use), files, in_use, judged: Ok(pem), warned: None })
     }
 
-    pub async fn run(mut self) {
+    pub async fn run(&mut self) {
         let mut before = None;
         loop {
             self.warn_of_expiry();

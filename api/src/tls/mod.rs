@@ -8,6 +8,7 @@ mod generated;
 
 use std::sync::Arc;
 
+use lectern_broker::unless_it_panics;
 use parking_lot::RwLock;
 use rustls::ServerConfig;
 use rustls::crypto::CryptoProvider;
@@ -69,8 +70,12 @@ impl Certificates {
         Arc::new(self.config.clone()).into()
     }
 
-    pub async fn keep_fresh(self) {
-        match self.source {
+    pub async fn keep_fresh(mut self) {
+        while unless_it_panics("certificates", self.follow_source()).await.is_none() {}
+    }
+
+    async fn follow_source(&mut self) {
+        match &mut self.source {
             Source::Generated => {}
             Source::Files(watcher) => watcher.run().await,
             Source::Acme(renewer) => renewer.run().await,

@@ -85,7 +85,7 @@ impl Renewer {
         })
     }
 
-    pub async fn run(mut self) {
+    pub async fn run(&mut self) {
         if let Attempts { error: Some(error), not_before, .. } = &self.attempts {
             tracing::warn!(
                 "the last try for a certificate failed: {error}. The next is at {not_before}, or \

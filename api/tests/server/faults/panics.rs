@@ -121,10 +121,19 @@ fn the_writer_the_finder_and_the_sweepers_outlive_a_panic() {
 #[test]
 fn background_tasks_start_again_after_a_panic() {
     let tripwires = Tripwires::new();
-    let tasks =
-        ["closer", "director", "herald", "pseudo-live", "recorders", "timekeeping", "upkeep"];
+    let tasks = [
+        "certificates",
+        "closer",
+        "director",
+        "herald",
+        "pseudo-live",
+        "recorders",
+        "timekeeping",
+        "upkeep",
+    ];
     tasks.into_iter().for_each(|task| tripwires.set(task));
-    let class = Class::broadcasting_on(tripwires.server(&["--order-seconds", "1"]));
+    let class =
+        Class::broadcasting_on(tripwires.server(&["--order-seconds", "1", "--tls-generate"]));
     let Class { server, host, .. } = &class;
     await_log(server, "a background task panicked, and starts again", tasks.len());
 
@@ -133,4 +142,16 @@ fn background_tasks_start_again_after_a_panic() {
     recording_of(&class, Signal::burst(1));
     let view = || order(server, &buyer, "view", json!({"orderNo": placed["orderNo"]})).data();
     eventually("the order to close", || (view()["status"] == "closed").then_some(()));
+}
+
+#[test]
+fn a_port_is_listened_to_again_after_a_panic() {
+    let tripwires = Tripwires::new();
+    let class = Class::broadcasting_on(tripwires.server(&[]));
+    for (turn, transport) in [Transport::WebSocket, Transport::Mqtt5].into_iter().enumerate() {
+        tripwires.set("door");
+        class.join_over(&class.host, transport);
+        await_log(&class.server, "a background task panicked, and starts again", turn + 1);
+        class.join_over(&class.host, transport).chat("还在");
+    }
 }
