@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use dashmap::DashMap;
 use lectern_broker::{Broker, Happening, keep_running, unavailable};
-use lectern_media::{Media, Plan, Protocol, Revocation, Stage, Studios};
+use lectern_media::{Media, Protocol, Revocation, Stage, Studios};
 use lectern_rooms::{Kind, Output, Refusal, RoomNo, StageStream, Status, UserNo};
 use lectern_storage::{Page, RoomFilter, Store, survive};
 use tokio::sync::broadcast::error::RecvError;
@@ -185,8 +185,10 @@ impl Director {
         if live && view.as_ref().is_some_and(|view| view.kind == Kind::Pseudo) {
             self.end_all_but_playout(room).await;
         }
-        let off_air = Plan { broadcast: None, mix: None, lower_qualities: false };
-        self.studios.direct(room, view.as_ref().map_or(off_air, stage::plan)).await;
+        match &view {
+            Some(view) => self.studios.direct(room, stage::plan(view)).await,
+            None => self.studios.dismiss(room).await,
+        }
         Ok(view.is_some_and(|view| view.status == Status::Broadcasting))
     }
 

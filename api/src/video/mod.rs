@@ -61,8 +61,13 @@ impl Video {
         let (media, stages, feeds) = Media::start(&config).with_context(|| {
             format!("cannot listen on {listen}; choose another address with --rtc-listen")
         })?;
+        let folder = settings.data.path(REWIND);
+        if settings.cluster.is_some() {
+            // Its rooms have moved meanwhile, and may never come back to clear their shelves.
+            _ = tokio::fs::remove_dir_all(&folder).await;
+        }
         let config = StudioConfig {
-            folder: settings.data.path(REWIND),
+            folder,
             rewind: settings.rewind,
             disk_reserve: settings.disk_reserve,
             clock: || SystemTime::UNIX_EPOCH + now().since(Time(0)),

@@ -76,6 +76,7 @@ fn any_node_takes_a_stream_and_serves_it_fetching_each_part_once() {
         viewer.is_hung_up_on().await;
         tab.take(|notice| notice["type"] == "stage" && notice["streams"] == json!([]));
     });
+    eventually("its shelf to go", || (!owner.shelf().exists()).then_some(()));
 }
 
 #[test]
@@ -132,6 +133,11 @@ fn recordings_and_uploads_are_in_the_bucket_and_outlive_their_node() {
         !list.segments.is_empty()
     });
     assert_eq!(room(there)["broadcast_id"], 1);
+
+    let dead = &mut cluster.nodes[owner];
+    assert!(dead.shelf().exists());
+    dead.server.restart_in_place();
+    assert!(!dead.shelf().exists());
 }
 
 #[test]

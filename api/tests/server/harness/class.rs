@@ -33,6 +33,11 @@ impl Class {
         room
     }
 
+    /// The folder with what its viewers can rewind to.
+    pub fn shelf(&self) -> std::path::PathBuf {
+        self.server.data().join("rewind").join(&self.room)
+    }
+
     /// A call under `/live/api/` about this room.
     pub fn call(&self, user: &User, path: &str, mut body: Value) -> Answer {
         body["room_no"] = json!(self.room);

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use serde_json::json;
+
 use super::{burst, stream_when, streams};
 use crate::harness::{Class, Playlist, Probe, Segment, Server, Signal, eventually};
 
@@ -112,4 +114,14 @@ fn the_playlist_and_the_rewind_window_outlast_a_crash() {
     assert_eq!(after[..beginning.len()], beginning);
     let heard: f64 = decoded(&class.server, &after).iter().map(Probe::audible_seconds).sum();
     assert!(heard > 12.0, "{heard} s");
+}
+
+#[test]
+fn a_deleted_room_leaves_nothing_to_rewind() {
+    let class = Class::broadcasting();
+    burst(&class, Signal::burst(3));
+    eventually("the shelf", || class.shelf().exists().then_some(()));
+    class.host_calls("room/stop", json!({}));
+    class.host_calls("room/delete", json!({}));
+    eventually("the shelf to go", || (!class.shelf().exists()).then_some(()));
 }

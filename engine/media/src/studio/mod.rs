@@ -93,6 +93,13 @@ impl Studios {
         _ = applied.await;
     }
 
+    /// Takes the room off air, and once its streams have ended keeps nothing of it on disk.
+    pub async fn dismiss(&self, room: u64) {
+        let (done, applied) = oneshot::channel();
+        self.call(room, Call::Dismiss(done));
+        _ = applied.await;
+    }
+
     /// The cuts of that broadcast, from its latest key frame until it ends.
     pub async fn tap(&self, room: u64, broadcast: u32) -> Tap {
         let (outlet, tap) = Tap::new(broadcast);

@@ -27,6 +27,8 @@ pub enum Call {
     Feed(Feed),
     Direct(Plan, oneshot::Sender<()>),
     Tap(Outlet, oneshot::Sender<()>),
+    /// The room is deleted, or runs elsewhere.
+    Dismiss(oneshot::Sender<()>),
     Stop,
 }
 
@@ -44,6 +46,7 @@ struct Studio {
     shared: Arc<Shared>,
     show: Arc<Show>,
     plan: Plan,
+    dismissed: bool,
     feeds: VecDeque<Feed>,
     mixer: Child<Mixer>,
     to_aac: Child<Converter>,
@@ -67,6 +70,9 @@ pub async fn run(
         studio.follow_plan();
         let stopped = studio.serve(&mut inbox).await;
         studio.press.close().await;
+        if studio.dismissed {
+            _ = tokio::fs::remove_dir_all(&show.folder).await;
+        }
         let mut rooms = shared.rooms.write();
         if stopped || inbox.is_empty() {
             rooms.remove(&room);
@@ -84,6 +90,7 @@ impl Studio {
             shared,
             show,
             plan: Plan { broadcast: press.broadcast, ..Plan::default() },
+            dismissed: false,
             feeds: VecDeque::new(),
             mixer: None,
             to_aac: None,
@@ -108,6 +115,10 @@ impl Studio {
                 call = inbox.recv() => match call {
                     Some(Call::Feed(feed)) => self.add(feed).await,
                     Some(Call::Direct(plan, _done)) => self.direct(plan).await,
+                    Some(Call::Dismiss(_done)) => {
+                        self.direct(Plan::default()).await;
+                        self.dismissed = true;
+                    }
                     Some(Call::Tap(tap, _done)) => self.press.tap(tap),
                     Some(Call::Stop) | None => return true,
                 },
@@ -191,7 +202,7 @@ impl Studio {
     }
 
     async fn direct(&mut self, plan: Plan) {
-        self.plan = plan;
+        (self.plan, self.dismissed) = (plan, false);
         if plan.broadcast != self.press.broadcast {
             self.press.begin(plan.broadcast).await;
             self.restart();
