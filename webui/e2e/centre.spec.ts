@@ -32,15 +32,14 @@ test('a follower collects a course, notes the next class and is told when one st
   expect(await saved(page, button(page, '加入日历'))).toMatch(/^BEGIN:VCALENDAR[^]*\/lives\?id=/);
 
   const roomNo = await server.openRoom({ name: '临时加的一课' });
-  await expect.poll(() => server.call(user, '/user/auth/notice/unread')).toBeGreaterThan(0);
+  const newest = async () => (await server.call(user, '/user/auth/notice/list'))[0];
+  await expect.poll(newest).toMatchObject({ link: `/lives?id=${roomNo}`, seen: false });
   await page.reload();
   await expect(page.getByRole('link', { name: '进入直播间' })).toBeVisible();
   await page.getByRole('link', { name: /消息通知，\d+ 条未读/ }).click();
   await page.getByRole('link', { name: /未读.*开播了：临时加的一课/ }).click();
   await expect(page).toHaveURL(`/lives?id=${roomNo}`);
-  await expect
-    .poll(async () => (await server.call(user, '/user/auth/notice/list'))[0].seen)
-    .toBe(true);
+  await expect.poll(newest).toMatchObject({ link: `/lives?id=${roomNo}`, seen: true });
   await server.call(user, '/user/auth/follow/set', { userNo: server.lecturer.userNo, on: false });
 });
 
