@@ -7,13 +7,14 @@ test('the guard leads through the login page to the target, and no further', asy
   server,
   visit,
 }) => {
-  const page = await visit(null, '/lives?sub=chat');
-  await expect(page).toHaveURL('/login?redirect=%2Flives%3Fsub%3Dchat');
+  const page = await visit(null, '/lives?sub=chat#top');
+  await expect(page).toHaveURL('/login?redirect=%2Flives%3Fsub%3Dchat%23top');
   await signIn(page, { ...server.viewers[0], password: 'not-this-one' });
   await expect(page.getByText('请输入正确的账号或密码')).toBeVisible();
   await page.getByLabel('记住我').check();
   await signIn(page, server.viewers[0]);
   await expect(page.getByRole('heading', { name: '直播列表' })).toBeVisible();
+  await expect(page).toHaveURL('/lives?sub=chat#top');
   const cookie = (await page.context().cookies()).find(({ name }) => name === server.tokenName);
   expect(cookie.expires).toBeGreaterThan(Date.now() / 1000 + 86_400);
 

@@ -127,7 +127,7 @@ const routes: RouteObject[] = [
     Component: Root,
     ErrorBoundary: RootFailure,
     HydrateFallback: Loading,
-    loader: ({ request }) => guard(routes, new URL(request.url)),
+    loader: ({ url }) => guard(routes, url),
     shouldRevalidate: ({ currentUrl, nextUrl }) => currentUrl.pathname !== nextUrl.pathname,
     children: [
       { path: '/', handle: OPEN, element: <Navigate replace to="/home" /> },
