@@ -1,6 +1,6 @@
 //! Times the tasks of the host's page in Chromium, while a crowd chats. `webui/bench` drives it.
 
-use std::fs::{self, File};
+use std::fs;
 use std::process::Stdio;
 
 use anyhow::{Context, Result, ensure};
@@ -51,11 +51,8 @@ pub fn measure(rig: &Rig) -> Result<Responsiveness> {
     let room = school.open_room(&server)?;
 
     // The tester shares the server's core, since a host's browser has a computer of its own.
-    let log = school.data.join("tester.log");
-    let mut tester = pinned(rig.program("lectern-load"), rig.cores.server);
     let flags = format!("--url {} --room {room} --rate {rate} --seconds 3600", server.url);
-    tester.args(flags.split_whitespace()).arg("--tokens").arg(school.data.join("tokens.jsonl"));
-    let mut tester = tester.stdout(Stdio::null()).stderr(File::create(&log)?).spawn()?;
+    let crowd = rig.crowd(&school, rig.cores.server, &flags)?;
 
     let (runs, seconds) = (rig.options.runs, rig.options.watch_seconds);
     let plan = json!({
@@ -64,12 +61,10 @@ pub fn measure(rig: &Rig) -> Result<Responsiveness> {
     });
     let mut script = pinned("node", rig.cores.load);
     script.arg(SCRIPT).env("BENCH_PLAN", plan.to_string()).stderr(Stdio::inherit());
-    let said = script.output();
-    _ = tester.kill();
-    tester.wait()?;
+    let said = script.output()?;
+    drop(crowd);
 
-    let said = said?;
-    let complaint = fs::read_to_string(log)?;
+    let complaint = fs::read_to_string(school.data.join("tester.log"))?;
     let last_words = complaint.lines().last().unwrap_or_default();
     ensure!(said.status.success(), "{SCRIPT} failed. The tester last said: {last_words}");
     let seen = serde_json::from_slice(&said.stdout)

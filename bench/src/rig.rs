@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
@@ -42,6 +42,16 @@ impl<'a> Subject<'a> {
 pub struct School {
     pub data: PathBuf,
     pub host_token: String,
+}
+
+/// A tester whose report nobody reads. Dropping it ends it.
+pub struct Crowd(Child);
+
+impl Drop for Crowd {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
 }
 
 pub struct Rig<'a> {
@@ -164,6 +174,14 @@ impl<'a> Rig<'a> {
                 .arg(school.data.join("tokens.jsonl")),
         };
         report(command, flags, subject.name())
+    }
+
+    /// Its complaints go to `tester.log` in the school's folder.
+    pub fn crowd(&self, school: &School, core: usize, flags: &str) -> Result<Crowd> {
+        let mut tester = pinned(self.program("lectern-load"), core);
+        tester.args(flags.split_whitespace()).arg("--tokens").arg(school.data.join("tokens.jsonl"));
+        let log = File::create(school.data.join("tester.log"))?;
+        Ok(Crowd(tester.stdout(Stdio::null()).stderr(log).spawn()?))
     }
 
     /// Aims the tester at a server that needs no accounts, whose address is among the flags.

@@ -5,7 +5,6 @@ pub mod table;
 
 use std::ffi::OsStr;
 use std::fs;
-use std::process::{Child, Stdio};
 use std::thread::{self, sleep};
 use std::time::{Duration, Instant};
 
@@ -15,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use self::postgres::Postgres;
 use crate::machine;
-use crate::rig::{MOST_VIEWERS, Rig, School, Subject};
+use crate::rig::{Crowd, MOST_VIEWERS, Rig, School, Subject};
 use crate::sample::Sample;
 use crate::server::{Server, pinned};
 
@@ -120,16 +119,6 @@ struct Trial<'a> {
     nats: Server,
 }
 
-/// A tester that only keeps a seat.
-struct Listener(Child);
-
-impl Drop for Listener {
-    fn drop(&mut self) {
-        _ = self.0.kill();
-        _ = self.0.wait();
-    }
-}
-
 impl Trial<'_> {
     fn run(&self, work: Work) -> Result<Run> {
         let cores = self.rig.cores;
@@ -184,15 +173,10 @@ impl Trial<'_> {
         )
     }
 
-    fn seated_edge(&self, number: usize, room: &str) -> Result<(Listener, Server)> {
+    fn seated_edge(&self, number: usize, room: &str) -> Result<(Crowd, Server)> {
         let node = self.node(&format!("edge-{number}"), self.rig.cores.load, true)?;
-        let mut tester = pinned(self.rig.program("lectern-load"), self.rig.cores.load);
         let flags = format!("--url {} --room {room} --viewers 1 --rate 0 --seconds 600", node.url);
-        tester
-            .args(flags.split_whitespace())
-            .arg("--tokens")
-            .arg(self.school.data.join("tokens.jsonl"));
-        let listener = Listener(tester.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?);
+        let listener = self.rig.crowd(self.school, self.rig.cores.load, &flags)?;
         self.await_viewers(&node, 1)?;
         Ok((listener, node))
     }
