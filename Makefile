@@ -16,13 +16,13 @@ cluster: build
 	@scripts/need-tools nats-server:nats-server pg_createcluster:postgresql nginx:nginx-light curl:curl
 	scripts/cluster $(ARGS)
 
-# The tests leave much of a machine idle, and the linters take what they leave.
+# The tests leave some of a machine idle, and the linters take what they leave. `cargo test` cannot
+# start while clippy has the target folder, so one run is before it and the other long after.
 test: programs tools
 	nice -n 19 $(MAKE) lint > target/lint.log 2>&1 & linting=$$!; \
-	$(MAKE) -o programs test-server test-client test-browser; tested=$$?; \
+	$(MAKE) -o programs on-sqlite test-client test-browser on-postgres; tested=$$?; \
 	wait $$linting; linted=$$?; cat target/lint.log; [ $$tested = 0 ] && [ $$linted = 0 ]
 
-# Clippy is last, since `cargo test` cannot start while it has the target folder.
 lint: $(MODULES)
 	$(NPM) run lint
 	$(NPM) run typecheck
@@ -30,14 +30,19 @@ lint: $(MODULES)
 	LECTERN_BUILD_CLIENT=0 cargo clippy --workspace --all-targets --locked -- -D warnings
 
 # Tests of video spend most of their time waiting for it, so two can share a core.
-test-server test-postgres test-cluster: export RUST_TEST_THREADS ?= $(shell echo $$((2 * $$(getconf _NPROCESSORS_ONLN))))
+on-sqlite on-postgres test-postgres test-cluster: export RUST_TEST_THREADS ?= $(shell echo $$((2 * $$(getconf _NPROCESSORS_ONLN))))
 ON_POSTGRES := TEST_DATABASE=postgres cargo test --workspace --locked --test server --test store
 # They are about sockets, video and waiting, or choose a database themselves.
 ONCE := video:: load_tester:: network:: mqtt_ lab_ slow_reader:: faults:: crash::stopping:: limits:: postgres:: cluster:: \
 	integrations::delivery operating::schedule logs:: browsers::
 
-test-server: programs tools
+.PHONY: on-sqlite on-postgres
+test-server: on-sqlite on-postgres
+
+on-sqlite: programs tools
 	cargo test --workspace --locked --tests
+
+on-postgres: programs tools
 	$(ON_POSTGRES) -- $(addprefix --skip ,$(ONCE))
 
 test-client: $(MODULES)
