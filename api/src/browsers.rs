@@ -1,9 +1,8 @@
 //! What browsers are told to allow our pages, and which pages may open a WebSocket here.
 
-use axum::extract::{FromRequestParts, Request, State};
+use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use axum::http::{HeaderName, HeaderValue, StatusCode, header};
-use axum::middleware::Next;
 use axum::response::Response;
 use lectern_rooms::Phrase;
 use url::Url;
@@ -24,24 +23,17 @@ const OPENER: HeaderName = HeaderName::from_static("cross-origin-opener-policy")
 /// Half a year. Not for subdomains, which may be other people's.
 const HTTPS_ONLY: &str = "max-age=15552000";
 
-/// A middleware. What a handler has set stays.
-pub async fn protect(
-    State(app): State<App>,
-    base: BaseUrl,
-    request: Request,
-    next: Next,
-) -> Response {
-    let uri = request.uri().clone();
-    let mut response = next.run(request).await;
+/// What a handler has set stays.
+pub fn protect(app: &App, base: &BaseUrl, path: &str, mut response: Response) -> Response {
     let kind = response.headers().get(header::CONTENT_TYPE).and_then(|kind| kind.to_str().ok());
     let is = |word| kind.is_some_and(|kind| kind.contains(word));
     let (runs, is_json) = (is("html") || is("javascript") || is("svg"), is("json"));
 
     let headers = response.headers_mut();
     let own_policy = headers.contains_key(header::CONTENT_SECURITY_POLICY);
-    let ancestors = runs.then(|| crate::integrations::frame_ancestors(&app, uri.path())).flatten();
+    let ancestors = runs.then(|| crate::integrations::frame_ancestors(app, path)).flatten();
     if runs && !own_policy {
-        let policy = policy(&base, ancestors.as_deref());
+        let policy = policy(base, ancestors.as_deref());
         let policy = policy.try_into().unwrap_or(HeaderValue::from_static(POLICY));
         headers.insert(header::CONTENT_SECURITY_POLICY, policy);
     }

@@ -26,8 +26,13 @@ pub fn say((chinese, english): (&str, &str)) -> String {
     if lang() == Lang::English { english } else { chinese }.to_owned()
 }
 
-/// `lang=en` in the query is for WebSockets, on which a page cannot set headers.
+/// A middleware.
 pub async fn with_lang(request: Request, next: Next) -> Response {
+    speaking(lang_of(&request), next.run(request)).await
+}
+
+/// `lang=en` in the query is for WebSockets, on which a page cannot set headers.
+pub fn lang_of(request: &Request) -> Lang {
     let asked = crate::extract::query_value(request.uri(), "lang");
     let accepted =
         request.headers().get(header::ACCEPT_LANGUAGE).and_then(|value| value.to_str().ok());
@@ -38,8 +43,7 @@ pub async fn with_lang(request: Request, next: Next) -> Response {
             "zh" | "ch" => Some(Lang::Chinese),
             _ => None,
         });
-    let lang = known.next().unwrap_or_default();
-    speaking(lang, next.run(request)).await
+    known.next().unwrap_or_default()
 }
 
 /// A new task does not inherit the language, nor the request's span.

@@ -5,7 +5,7 @@ use std::panic::AssertUnwindSafe;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
-use axum::extract::{MatchedPath, Request};
+use axum::extract::{MatchedPath, Request, State};
 use axum::http::{HeaderName, HeaderValue, StatusCode};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
@@ -13,8 +13,10 @@ use futures_util::FutureExt;
 use lectern_rooms::{Phrase, Refusal};
 use tracing::Instrument;
 
-use crate::error::{ApiError, Cause};
-use crate::extract::Address;
+use crate::app::App;
+use crate::browsers::protect;
+use crate::error::{ApiError, Cause, lang_of, speaking};
+use crate::extract::{Address, BaseUrl};
 
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 const ID_BYTES: usize = 64;
@@ -22,8 +24,21 @@ const ID_BYTES: usize = 64;
 /// The second in which a failure was last warned of. In an outage, thousands fail alike.
 static WARNED_IN: AtomicU64 = AtomicU64::new(0);
 
-/// A middleware. It logs the route's pattern and never the address, which may hold a ticket.
-pub async fn trace(request: Request, next: Next) -> Response {
+/// A middleware. Its steps are not three, since each layer copies all that lie within it for every
+/// request, which a crowd of HLS viewers feels.
+pub async fn attend(
+    State(app): State<App>,
+    base: BaseUrl,
+    request: Request,
+    next: Next,
+) -> Response {
+    let uri = request.uri().clone();
+    let response = speaking(lang_of(&request), trace(request, next)).await;
+    protect(&app, &base, uri.path(), response)
+}
+
+/// It logs the route's pattern and never the address, which may hold a ticket.
+async fn trace(request: Request, next: Next) -> Response {
     let id = given_id(&request).unwrap_or_else(|| format!("{:016x}", rand::random::<u64>()));
     let route = request.extensions().get::<MatchedPath>().map_or("page", MatchedPath::as_str);
     // At the level of errors, so that it is there whichever lines are wanted.

@@ -28,7 +28,7 @@ use utoipa_axum::router::OpenApiRouter;
 
 use crate::app::App;
 use crate::client;
-use crate::error::{ApiError, Failure, with_lang};
+use crate::error::{ApiError, Failure};
 use crate::extract::BaseUrl;
 
 #[derive(OpenApi)]
@@ -76,9 +76,7 @@ pub fn all(app: &App) -> Router {
         true => routes.layer(middleware::from_fn_with_state(app.clone(), crate::cluster::route)),
         false => routes,
     };
-    (routes.layer(middleware::from_fn(crate::requests::trace)))
-        .layer(middleware::from_fn(with_lang))
-        .layer(middleware::from_fn_with_state(app.clone(), crate::browsers::protect))
+    (routes.layer(middleware::from_fn_with_state(app.clone(), crate::requests::attend)))
         .with_state(app.clone())
 }
 
