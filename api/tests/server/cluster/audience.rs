@@ -37,7 +37,8 @@ struct Watched {
     joins: AtomicU64,
     seen: AtomicU64,
     acks: AtomicU64,
-    owed: AtomicUsize,
+    /// They will say no more, and all that they have said is acknowledged.
+    finished: AtomicBool,
 }
 
 struct Person {
@@ -79,12 +80,10 @@ impl Person {
         let (mut joined, mut due) = (false, Instant::now());
         let mut unsent = self.unanswered.clone();
         while !self.shared.over.load(SeqCst) {
+            let hushed = self.shared.hushed.load(SeqCst);
             if joined && Instant::now() >= due {
                 due = Instant::now() + SPEAK_EVERY;
-                if self.speaks
-                    && self.unanswered.len() < UNANSWERED
-                    && !self.shared.hushed.load(SeqCst)
-                {
+                if self.speaks && !hushed && self.unanswered.len() < UNANSWERED {
                     self.unanswered.push_back(fresh_id());
                     unsent.extend(self.unanswered.back().cloned());
                 }
@@ -92,7 +91,7 @@ impl Person {
                     tab.send(&json!({"id": id, "room": self.room, "type": "chat", "text": id}));
                 }
             }
-            self.watched.owed.store(self.unanswered.len(), SeqCst);
+            self.watched.finished.store(hushed && self.unanswered.is_empty(), SeqCst);
             let Some(message) = tab.next()? else { continue };
             match (message["type"].as_str().unwrap(), message["id"].as_str()) {
                 ("ack", Some("join")) => {
@@ -215,15 +214,11 @@ impl Audience {
             let rows = cluster.database.sql(&query).into_iter();
             Vec::from_iter(rows.map(|row| serde_json::from_str::<Value>(&row[0]).unwrap()))
         };
-        // One who was just about to speak has done so by the second look.
-        for _ in 0..2 {
-            self.wait("all answers and events", || {
-                let count = stored().len() as u64;
-                self.watched
-                    .iter()
-                    .all(|one| one.owed.load(SeqCst) == 0 && one.seen.load(SeqCst) == count)
-            });
-        }
+        self.wait("all answers", || self.watched.iter().all(|one| one.finished.load(SeqCst)));
+        self.wait("all events", || {
+            let count = stored().len() as u64;
+            self.watched.iter().all(|one| one.seen.load(SeqCst) == count)
+        });
         self.shared.over.store(true, SeqCst);
 
         let (stored, mut told) = (stored(), BTreeMap::new());

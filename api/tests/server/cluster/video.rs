@@ -136,7 +136,7 @@ fn recordings_and_uploads_are_in_the_bucket_and_outlive_their_node() {
 
     let dead = &mut cluster.nodes[owner];
     assert!(dead.shelf().exists());
-    dead.server.restart_in_place();
+    dead.server.restart();
     assert!(!dead.shelf().exists());
 }
 
