@@ -24,8 +24,7 @@ const ID_BYTES: usize = 64;
 /// The second in which a failure was last warned of. In an outage, thousands fail alike.
 static WARNED_IN: AtomicU64 = AtomicU64::new(0);
 
-/// A middleware. Its steps are not three, since each layer copies all that lie within it for every
-/// request, which a crowd of HLS viewers feels.
+/// The middleware around every route.
 pub async fn attend(
     State(app): State<App>,
     base: BaseUrl,
