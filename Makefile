@@ -58,7 +58,7 @@ test-postgres: programs tools
 # They stop, break or look into one server, or start a cluster themselves.
 ALONE := accounts:: backup bad_input browsers:: cluster:: codes:: crash:: database_monitor:: faults:: files::bucket \
 	files::shelf files::stored limits:: load_tester:: logs:: metrics:: network:: operating:: postgres:: settings:: \
-	the_dashboard_and the_mix_shows a_replay_follows rewind_window_outlast nothing_to_rewind
+	the_dashboard_and joins_are_announced the_mix_shows a_replay_follows rewind_window_outlast nothing_to_rewind
 
 .PHONY: test-cluster
 test-cluster: programs tools

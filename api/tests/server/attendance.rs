@@ -60,8 +60,8 @@ fn joins_are_announced_as_a_merged_count() {
         announcements += 1;
     }
     assert!(announcements < 30, "{announcements}");
-    let listed = || class.host_calls("room/list", json!({}));
-    eventually("the list's count", || (listed()[0]["online"] == 61).then_some(()));
+    let listed = class.host_calls("room/list", json!({}));
+    assert_eq!(listed[0]["online"], 61);
 }
 
 #[test]
